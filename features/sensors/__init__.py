@@ -1,0 +1,1 @@
+"""Windows and daily measures from sensor recordings."""

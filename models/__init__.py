@@ -1,0 +1,1 @@
+"""Train, calibrate, evaluate, explain and plan. Frames in, frames out."""

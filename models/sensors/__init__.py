@@ -1,0 +1,1 @@
+"""Behaviour classifiers, health alarms and herd patterns."""

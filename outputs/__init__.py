@@ -1,0 +1,1 @@
+"""Render lists, reports and the run manifest. No queries, no statistics."""

@@ -1,0 +1,1 @@
+"""Settings, the `farmrisk` command and the Prefect flows."""

@@ -1,0 +1,28 @@
+"""The `farmrisk` command: its subcommands and its exit status."""
+
+import os
+import sys
+
+import click
+
+from registries.errors import UserError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="farmrisk")
+def farmrisk() -> None:
+    """Explained priority lists and yearly plans for animal welfare inspections."""
+
+
+@farmrisk.group()
+def sensors() -> None:
+    """Behaviour, health alarms and herd patterns from sensors."""
+
+
+def main() -> None:
+    os.umask(0o077)
+    try:
+        farmrisk()
+    except (UserError, OSError) as error:
+        click.echo(f"farmrisk: {error}", err=True)
+        sys.exit(2)

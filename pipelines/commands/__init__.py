@@ -1,0 +1,1 @@
+"""Arguments of each command. Heavy imports wait inside the commands, so `--help` is quick."""

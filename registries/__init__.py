@@ -1,0 +1,1 @@
+"""Declare, read, check and simulate the registry extracts."""

@@ -1,0 +1,1 @@
+"""Declare, read and simulate sensor recordings."""

@@ -1,0 +1,236 @@
+"""The input tables, each declared once."""
+
+from registries.schema import Column, Table
+
+EVENTS = (
+    "birth",
+    "stillbirth",
+    "arrival",
+    "import",
+    "departure",
+    "export",
+    "death",
+    "slaughter",
+    "day_stay",
+)
+VISIT_KINDS = ("routine", "follow_up", "suspicion", "risk", "random", "other")
+
+_HOLDING = Column("holding_id", "id", "The holding.", required=True)
+_ANIMAL = Column("animal_id", "id", "The animal.", required=True)
+_YEAR = Column("year", "integer", "The year that the row describes.", required=True)
+_REPORTED = Column("reported_on", "date", "The day the registry learned of the row.")
+_NOTIFIED = Column("notified_on", "date", "The day the registry was told.")
+
+HOLDINGS = Table(
+    "holdings",
+    "One row per holding.",
+    (
+        _HOLDING,
+        Column("canton", "text", "Any region code. Lists are made per region.", required=True),
+        Column(
+            "holding_type",
+            "text",
+            "Abattoirs and markets are never ranked.",
+            codes=("all_year", "summering", "dealer", "abattoir", "market"),
+        ),
+        Column("zone", "text", "Agricultural zone."),
+        Column("east", "number", "LV95 easting in metres."),
+        Column("north", "number", "LV95 northing in metres."),
+        Column("lat", "number", "WGS84 latitude."),
+        Column("lon", "number", "WGS84 longitude."),
+        Column("opened_on", "date", "First day of operation."),
+        Column("closed_on", "date", "The day the holding closed."),
+        Column("species", "text", "Species kept, where no other table says so."),
+    ),
+    key=("holding_id",),
+)
+INSPECTIONS = Table(
+    "inspections",
+    "One row per visit and species.",
+    (
+        _HOLDING,
+        Column("species", "text", "The species inspected.", required=True),
+        Column("inspected_on", "date", "The day of the visit.", required=True),
+        Column("inspection_id", "id", "Joins `findings`."),
+        Column("violation", "boolean", "Required unless `findings` exists."),
+        Column("kind", "code", "Absent means routine.", codes=VISIT_KINDS),
+        Column("announced", "boolean", "Absent means yes."),
+        Column("topic", "text", "Where given, only `welfare` counts."),
+        _REPORTED,
+    ),
+)
+FINDINGS = Table(
+    "findings",
+    "One row per defect found. A visit with no row passed.",
+    (
+        Column("inspection_id", "id", "The visit.", required=True),
+        Column("category", "text", "The control category.", required=True),
+        Column("species", "text", "Absent means every species of the visit."),
+        Column("severity", "text", "How grave.", codes=("minor", "substantial", "severe")),
+    ),
+)
+ANIMALS = Table(
+    "animals",
+    "One row per head of cattle.",
+    (
+        _ANIMAL,
+        Column("sex", "code", "The animal's sex.", codes=("female", "male")),
+        Column("born_on", "date", "Absent means the day of its birth event."),
+        Column("breed", "text", "Any breed name."),
+        Column("breed_type", "code", "What it is bred for.", codes=("dairy", "beef", "dual")),
+        Column("name", "text", "Only whether it is a real or a technical name is used."),
+        Column("dam_id", "id", "The mother. Tells cows from heifers."),
+    ),
+    key=("animal_id",),
+)
+CATTLE_EVENTS = Table(
+    "cattle_events",
+    "One row per notification. Export whole lives: an animal with no birth, arrival or import "
+    "on record stays nowhere.",
+    (
+        _ANIMAL,
+        _HOLDING,
+        Column("event", "code", "What happened.", required=True, codes=EVENTS),
+        Column("event_date", "date", "The day it happened.", required=True),
+        _NOTIFIED,
+        Column("reason", "text", "Why the animal left. Often empty."),
+    ),
+)
+CATTLE_STAYS = Table(
+    "cattle_stays",
+    "The history of `cattle_events` with one row per stay, converted to events on reading.",
+    (
+        _ANIMAL,
+        _HOLDING,
+        Column("arrived_on", "date", "First day of the stay.", required=True),
+        Column("arrival_event", "code", "Absent means arrival.", codes=EVENTS),
+        Column("arrival_notified_on", "date", "The day the arrival was notified."),
+        Column("left_on", "date", "Empty while the animal is there."),
+        Column("leaving_event", "code", "Absent means departure.", codes=EVENTS),
+        Column("leaving_notified_on", "date", "The day the leaving was notified."),
+    ),
+)
+PIG_TRANSPORTS = Table(
+    "pig_transports",
+    "One row per load, as the receiver reported it. Identical rows in one file are separate loads.",
+    (
+        Column("origin_id", "id", "Empty means from abroad.", required=True),
+        Column("destination_id", "id", "Empty means abroad.", required=True),
+        Column("event_date", "date", "The day of the transport.", required=True),
+        Column("head_count", "integer", "Pigs in the load.", required=True),
+        _NOTIFIED,
+        Column("category", "text", "The kind of pig."),
+        Column("cancelled_on", "date", "The day the record was withdrawn."),
+    ),
+)
+FARM_STRUCTURE = Table(
+    "farm_structure",
+    "One row per holding and year.",
+    (
+        _HOLDING,
+        _YEAR,
+        Column("area_ha", "number", "Farmed area in hectares."),
+        Column("workforce", "number", "Standard labour units."),
+        Column("livestock_units", "number", "Livestock units of all species."),
+        Column("production_system", "text", "Such as organic or conventional."),
+        _REPORTED,
+    ),
+    key=("holding_id", "year"),
+)
+LIVESTOCK = Table(
+    "livestock",
+    "One row per holding, year, species and category.",
+    (
+        _HOLDING,
+        _YEAR,
+        Column("species", "text", "Any species.", required=True),
+        Column("head_count", "number", "Animals kept, on average over the year.", required=True),
+        Column("category", "text", "Such as the Swiss A1 to A9 and E1 to E5."),
+        _REPORTED,
+    ),
+    key=("holding_id", "year", "species", "category"),
+)
+PROGRAMMES = Table(
+    "programmes",
+    "One row per holding, year, programme and category that it took part in.",
+    (
+        _HOLDING,
+        _YEAR,
+        Column("programme", "text", "Any programme.", required=True, codes=("BTS", "RAUS", "OLN")),
+        Column("category", "text", "The animal category, as in `livestock`."),
+        _REPORTED,
+    ),
+)
+LAB_RESULTS = Table(
+    "lab_results",
+    "One row per test.",
+    (
+        _HOLDING,
+        Column("sampled_on", "date", "The day of sampling.", required=True),
+        Column(
+            "disease",
+            "text",
+            "What was tested for.",
+            required=True,
+            codes=("ibr", "bvd", "brucellosis", "coxiellosis"),
+        ),
+        Column(
+            "result",
+            "code",
+            "The outcome.",
+            required=True,
+            codes=("positive", "negative", "inconclusive"),
+        ),
+        _REPORTED,
+        Column("reason", "text", "Where given, only `abortion` counts.", codes=("abortion",)),
+    ),
+)
+ID_LINKS = Table(
+    "id_links",
+    "Joins a table that numbers farms its own way. Counts are split equally between the linked "
+    "holdings; visits and programmes apply to each.",
+    (
+        Column("table", "text", "The table whose numbers are translated.", required=True),
+        Column("source_id", "id", "The number in that table.", required=True),
+        _HOLDING,
+    ),
+)
+TRAVEL_TIMES = Table(
+    "travel_times",
+    "One row per pair of holdings. Other pairs are estimated from coordinates.",
+    (
+        Column("origin_id", "id", "Where the lorry starts.", required=True),
+        Column("destination_id", "id", "Where it ends.", required=True),
+        Column("km", "number", "Road distance."),
+        Column("minutes", "number", "Driving time.", required=True),
+    ),
+    key=("origin_id", "destination_id"),
+)
+INDICATORS = Table(
+    "indicators",
+    "The office's own measures, in any further numeric or text columns. The latest row of the "
+    "last 12 months counts.",
+    (_HOLDING, Column("observed_on", "date", "The day the row became known.", required=True)),
+    key=("holding_id", "observed_on"),
+    open_ended=True,
+)
+
+TABLES = {
+    table.name: table
+    for table in (
+        HOLDINGS,
+        INSPECTIONS,
+        FINDINGS,
+        ANIMALS,
+        CATTLE_EVENTS,
+        CATTLE_STAYS,
+        PIG_TRANSPORTS,
+        FARM_STRUCTURE,
+        LIVESTOCK,
+        PROGRAMMES,
+        LAB_RESULTS,
+        ID_LINKS,
+        TRAVEL_TIMES,
+        INDICATORS,
+    )
+}
