@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from pipelines.commands.simulate import simulate
 from registries.errors import UserError
 
 
@@ -17,6 +18,9 @@ def farmrisk() -> None:
 @farmrisk.group()
 def sensors() -> None:
     """Behaviour, health alarms and herd patterns from sensors."""
+
+
+farmrisk.add_command(simulate)
 
 
 def main() -> None:

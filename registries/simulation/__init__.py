@@ -1,0 +1,23 @@
+"""Synthetic registry extracts, for the demo, the tests and the benchmarks."""
+
+from pathlib import Path
+
+from registries.simulation.cattle import write_cattle
+from registries.simulation.extract import Extract
+from registries.simulation.farms import draw_farms, write_holdings
+from registries.simulation.pigs import write_pigs
+from registries.simulation.visits import write_visits
+from registries.simulation.world import World
+from registries.simulation.yearly import write_yearly
+
+__all__ = ["World", "simulate"]
+
+
+def simulate(folder: Path, world: World) -> None:
+    """Write the world's extracts, and `truth/holdings.csv`, as CSV files in `folder`."""
+    farms = draw_farms(world)
+    with Extract(folder, farms.ids, world.end) as extract:
+        write_holdings(extract, farms)
+        herds = write_cattle(extract, world, farms) | write_pigs(extract, world, farms)
+        violated = write_visits(extract, world, farms)
+        write_yearly(extract, world, farms, herds, violated)

@@ -1,0 +1,122 @@
+"""Inspections, what they find, and the true chance of a violation."""
+
+import numpy as np
+import pyarrow as pa
+
+from registries.simulation.extract import TRUTH, Extract, coded
+from registries.simulation.farms import CANTONS, Farms, Kind
+from registries.simulation.world import World
+
+_SHARED_DEFECTS = (
+    "injuries_and_care", "dimensions", "floors", "water", "stocking", "light", "air_and_noise",
+    "outdoor_keeping", "interventions", "steering_devices", "training", "other",
+)  # fmt: skip
+_DEFECTS = {
+    "cattle": ("exercise", "calves", "tethering", "lying_area", "feeding_area", "calving_pen"),
+    "pigs": ("enrichment", "individual_housing", "temperature"),
+}
+_KINDS = ("routine", "random", "suspicion", "follow_up")
+_ROUTINE, _RANDOM, _SUSPICION, _FOLLOW_UP = range(4)
+_ANNOUNCED = np.array([0.75, 0.5, 0.1, 0.2])
+_ODDS = np.array([1, 1, 5, 1.5])  # a complaint knows something that no registry does
+
+# Standard deviations on the log-odds of a violation.
+_NEGLECT, _UNRECORDED, _STRICTNESS = 1.55, 0.4, 0.3
+
+
+def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:
+    """Write `inspections`, `findings` and the truth; return violations by year and holding."""
+    rng, count = world.random("visits"), len(farms)
+    keepers = {"cattle": farms.keeps_cattle, "pigs": farms.keeps_pigs}
+    risks = {name: _risk(world, farms, keeps, rng) for name, keeps in keepers.items()}
+    interval = np.where(farms.kind == Kind.SUMMERING, 8, 4)
+    turn = rng.integers(8, size=count)
+    violated = np.zeros((world.years, count), bool)
+    next_id = 1
+
+    def visit(kind: int, holding: np.ndarray, day: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Inspect every species of the holdings that are open; return the failed visits."""
+        nonlocal next_id
+        held = (farms.opened[holding] <= day) & (day < np.minimum(farms.closed[holding], world.end))
+        holding, day = holding[held], day[held]
+        ids, rows = next_id + np.arange(len(day)), len(day)
+        next_id += rows
+        year = day.astype("M8[D]").astype("M8[Y]").astype(int) + 1970 - world.first_day.year
+        announced, reported = rng.random(rows) < _ANNOUNCED[kind], day + rng.geometric(0.15, rows)
+        failed = np.zeros(rows, bool)
+        for species, keeps in keepers.items():
+            risk, seen = risks[species][year, holding], keeps[holding]
+            odds = risk / (1 - risk) * (1 if world.chance else _ODDS[kind])
+            violation = seen & (rng.random(rows) < odds / (1 + odds))
+            failed |= violation
+            extract.add(
+                "inspections",
+                holding_id=holding[seen],
+                species=species,
+                inspected_on=day[seen],
+                inspection_id=_inspection_ids(ids[seen]),
+                violation=violation[seen],
+                kind=_KINDS[kind],
+                announced=announced[seen],
+                topic="welfare",
+                reported_on=reported[seen],
+            )
+            _write_findings(extract, species, ids[violation & (reported < world.end)], rng)
+        violated[year[failed], holding[failed]] = True
+        return holding[failed], day[failed]
+
+    for year in range(world.years):
+        chances = {
+            _ROUTINE: np.where((year + turn) % interval == 0, 0.96, 0.01),
+            _RANDOM: np.full(count, 0.025),
+            _SUSPICION: 0.008 * np.exp(farms.neglect[year]),
+        }
+        for kind, chance in chances.items():
+            holding = np.flatnonzero((farms.kind <= Kind.DEALER) & (rng.random(count) < chance))
+            holding, day = visit(kind, holding, world.days_in(year, len(holding), rng))
+            again = rng.random(len(day)) < 0.75
+            visit(_FOLLOW_UP, holding[again], day[again] + rng.integers(30, 300, again.sum()))
+
+    for species, keeps in keepers.items():
+        holding = np.flatnonzero(keeps & (farms.closed >= world.end))
+        risk = risks[species][-1, holding].round(6)
+        extract.add(TRUTH.name, holding_id=holding, species=species, violation_probability=risk)
+    return violated
+
+
+def _risk(world: World, farms: Farms, keeps: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The chance that a routine visit finds a violation, by year and holding."""
+    if world.chance:
+        return np.full(farms.neglect.shape, world.violation_rate)
+    strictness = world.random("cantons").normal(0, _STRICTNESS, len(CANTONS))[farms.canton]
+    habitat = 0.25 * (farms.kind == Kind.DAIRY) - 0.5 * (farms.kind == Kind.SUMMERING)
+    unrecorded = rng.normal(0, _UNRECORDED, len(farms))
+    odds = np.exp(_NEGLECT * farms.neglect + strictness + habitat + unrecorded)
+    visits = np.where(farms.kind == Kind.SUMMERING, 0.5, 1) * keeps
+    for _ in range(40):  # scale the odds until routine visits fail at the chosen rate
+        odds *= world.violation_rate / np.average((odds / (1 + odds)).mean(axis=0), weights=visits)
+    return odds / (1 + odds)
+
+
+def _inspection_ids(numbers: np.ndarray) -> pa.Array:
+    return pa.array([f"K{number:07}" for number in numbers], pa.string())
+
+
+def _write_findings(
+    extract: Extract, species: str, visits: np.ndarray, rng: np.random.Generator
+) -> None:
+    defects = _DEFECTS[species] + _SHARED_DEFECTS
+    usual = 1 / np.arange(2, len(defects) + 2)
+    found = rng.random((len(visits), len(defects))) < 0.3 * usual
+    found[np.arange(len(visits)), rng.choice(len(defects), len(visits), p=usual / usual.sum())] = (
+        True
+    )
+    visit, defect = np.nonzero(found)
+    severity = rng.choice(3, len(visit), p=(0.6, 0.33, 0.07))
+    extract.add(
+        "findings",
+        inspection_id=_inspection_ids(visits[visit]),
+        category=coded(defects, defect),
+        species=species,
+        severity=coded(("minor", "substantial", "severe"), severity),
+    )
