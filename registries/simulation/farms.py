@@ -26,13 +26,13 @@ NEVER = 10**6  # as a day: later than any
 
 # How closely each habit follows the hidden neglect; the rest of it is the farm's own way.
 _HABITS = {
-    "lateness": 0.62,
-    "mortality": 0.62,
-    "numbering": 0.45,
-    "reluctance": 0.68,
+    "lateness": 0.68,
+    "mortality": 0.68,
+    "numbering": 0.5,
+    "reluctance": 0.73,
     "understaffing": 0.3,
-    "medication": 0.45,
-    "haulage": 0.5,
+    "medication": 0.55,
+    "haulage": 0.6,
 }
 _PERSISTENCE = 0.96  # correlation of neglect from one year to the next
 

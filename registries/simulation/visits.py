@@ -21,7 +21,7 @@ _ANNOUNCED = np.array([0.75, 0.5, 0.1, 0.2])
 _ODDS = np.array([1, 1, 5, 1.5])  # a complaint knows something that no registry does
 
 # Standard deviations on the log-odds of a violation.
-_NEGLECT, _UNRECORDED, _STRICTNESS = 1.55, 0.4, 0.3
+_NEGLECT, _UNRECORDED, _STRICTNESS = 1.6, 0.3, 0.3
 
 
 def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:

@@ -16,6 +16,7 @@ _LIMITS = {
     "violation_rate": (0.001, 0.5),
     "herd_scale": (0.01, 100),
 }
+_LARGEST = 2_000_000  # holdings times herd scale: about 80 GB of CSV
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class World:
             value = getattr(self, name)
             if value is not None and not low <= value <= high:
                 raise UserError(f"{name} must be from {low:,} to {high:,}, not {value}.")
+        if self.holdings * self.herd_scale > _LARGEST:
+            raise UserError(f"holdings times herd_scale must be at most {_LARGEST:,}.")
         if self.shape not in SHAPES:
             raise UserError(f"shape must be {' or '.join(SHAPES)}, not {self.shape}.")
         if (self.first_day.month, self.first_day.day) != (1, 1):
