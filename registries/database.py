@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -39,3 +40,18 @@ def _statements(path: Path) -> list[tuple[str, set[str]]]:
     text = re.sub(r"--.*", "", path.read_text(encoding="utf-8"))
     parts = [part for part in text.split(";\n") if part.strip()]
     return [(part, set(re.findall(r"\$([a-z_]+)", part))) for part in parts]
+
+
+def value_of(db: Database, query: str, *values: object) -> Any:
+    """The one value that a query returns."""
+    return db.execute(query, values).fetchall()[0][0]
+
+
+def quoted(name: str) -> str:
+    """A user's column name as an SQL identifier."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    """A user's text as an SQL string, for generated expressions where nothing can be bound."""
+    return "'" + str(text).replace("'", "''").replace("\0", "") + "'"

@@ -1,0 +1,105 @@
+"""The span over which a table's records run at their usual rate."""
+
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import accumulate, pairwise
+from statistics import median
+
+DATED_TABLES = ("cattle_events", "pig_transports", "inspections", "lab_results", "indicators")
+
+_FEW_DAYS = 40  # records on fewer days than this show no rate
+_TYPO_GAP = 20 * 365
+_THIN = 0.4  # a stretch below this share of the usual rate is not covered
+_SLACK = 3  # an edge may fall short by this many records, or days' worth of records
+
+Daily = dict[int, int]  # day, as an ordinal -> records
+
+
+@dataclass(frozen=True)
+class Span:
+    start: date
+    end: date  # inclusive
+
+
+def covered_span(counts: dict[date, int]) -> Span | None:
+    """The stretch of days that most exceeds `_THIN` times the usual rate."""
+    if not counts:
+        return None
+    daily = _without_typos({day.toordinal(): counts[day] for day in sorted(counts)})
+    first, last = min(daily), max(daily)
+    if len(daily) >= _FEW_DAYS:
+        # A census loaded on a single day says nothing about the rate.
+        ceiling = sorted(daily.values())[len(daily) * 98 // 100 - 1]
+        daily = {day: min(records, ceiling) for day, records in daily.items()}
+        usual = _busiest_rate(daily)
+        core = _best_stretch(daily, dict.fromkeys(range(1, 13), usual))
+        first, last = _best_stretch(daily, _seasonal_rates(daily, *core, usual))
+    return Span(date.fromordinal(first), date.fromordinal(last))
+
+
+def thin_months(counts: dict[date, int], span: Span) -> list[tuple[str, int, int]]:
+    """Month, records and usual records, for whole months of the span with under half the usual."""
+    records: Counter[tuple[int, int]] = Counter()
+    for day, count in counts.items():
+        records[day.year, day.month] += count
+    before, after = span.start - timedelta(1), span.end + timedelta(1)
+    indices = range(before.year * 12 + before.month, after.year * 12 + after.month - 1)
+    months = [(index // 12, index % 12 + 1) for index in indices]
+    thin = []
+    for month in months:
+        peers = [other for other in months if other[1] == month[1] and other != month]
+        usual = median(records[other] for other in peers or months)
+        if usual >= 20 and records[month] < usual / 2:
+            thin.append((f"{month[0]}-{month[1]:02}", records[month], round(usual)))
+    return thin
+
+
+def _without_typos(daily: Daily) -> Daily:
+    runs = [[min(daily)]]
+    for previous, day in pairwise(daily):
+        if day - previous > _TYPO_GAP:
+            runs.append([])
+        runs[-1].append(day)
+    return {day: daily[day] for day in max(runs, key=lambda run: sum(daily[d] for d in run))}
+
+
+def _busiest_rate(daily: Daily) -> float:
+    """Records a day in the busiest year, which neither seasons nor a long thin tail distort."""
+    days, totals = list(daily), [0, *accumulate(daily.values())]
+    low, high = (days[bisect_left(totals, totals[-1] * share) - 1] for share in (0.05, 0.95))
+    width = min(365, high - low + 1)
+    sums = (totals[bisect_left(days, day + width)] - totals[i] for i, day in enumerate(days))
+    return max(sums) / width
+
+
+def _seasonal_rates(daily: Daily, first: int, last: int, usual: float) -> dict[int, float]:
+    """The usual rate per calendar month, lowered for months that are quiet every year."""
+    days: Counter[int] = Counter()
+    records: Counter[int] = Counter()
+    for day in range(first, last + 1):
+        month = date.fromordinal(day).month
+        days[month] += 1
+        records[month] += daily.get(day, 0)
+    return {m: min(usual, records[m] / days[m]) if days[m] >= 28 else usual for m in range(1, 13)}
+
+
+def _best_stretch(daily: Daily, rates: dict[int, float]) -> tuple[int, int]:
+    """The maximum-sum run of records less their threshold, widened by what chance explains."""
+    opening, closing, total = {}, {}, 0.0
+    for day in range(min(daily), max(daily) + 1):
+        opening[day] = total
+        total += daily.get(day, 0) - _THIN * rates[date.fromordinal(day).month]
+        closing[day] = total
+    lowest = first = last = min(daily)
+    for day in daily:
+        if opening[day] < opening[lowest]:
+            lowest = day
+        if closing[day] - opening[lowest] >= closing[last] - opening[first]:
+            first, last = lowest, day
+    slack = _SLACK * max(1, _THIN * max(rates.values()))
+    return (
+        min(day for day in daily if day <= first and opening[day] <= opening[first] + slack),
+        max(day for day in daily if day >= last and closing[day] >= closing[last] - slack),
+    )

@@ -1,0 +1,38 @@
+"""The `[input]` section of farmrisk.toml."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class TableMapping:
+    """How one office writes one table: `[input.tables.<name>]`."""
+
+    files: tuple[str, ...] = ()  # patterns within the extracts folder
+    sheet: str | None = None
+    columns: dict[str, str] = field(default_factory=dict)  # our name -> their header, "" for none
+    constants: dict[str, str] = field(default_factory=dict)  # our name -> the value of every row
+    codes: dict[str, dict[str, str]] = field(default_factory=dict)  # our name -> theirs -> ours
+    text_columns: tuple[str, ...] = ()  # further columns that only look like numbers
+    date_format: str | None = None
+    decimal: Literal[".", ","] | None = None
+    coverage_start: date | None = None
+    coverage_end: date | None = None
+    max_rejected_share: float = 0.01
+
+
+@dataclass(frozen=True)
+class InputSettings:
+    tables: dict[str, TableMapping] = field(default_factory=dict)
+    date_format: str | None = None  # for tables that name none
+    decimal: Literal[".", ","] | None = None
+    min_matched_share: float = 0.5
+
+    def mapping(self, table: str) -> TableMapping:
+        own = self.tables.get(table, TableMapping())
+        shared = {name: getattr(own, name) or getattr(self, name) for name in _SHARED}
+        return TableMapping(**vars(own) | shared)
+
+
+_SHARED = ("date_format", "decimal")

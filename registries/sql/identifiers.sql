@@ -1,0 +1,29 @@
+-- No rows: how animals are keyed and named, shared by loading and pseudonymising.
+
+CREATE TYPE IF NOT EXISTS event_kind AS ENUM (
+    'birth', 'stillbirth', 'arrival', 'import', 'departure', 'export', 'death', 'slaughter', 'day_stay'
+);
+
+-- `CH 120.1234.5678.9` and `ch120123456789` are one animal. Other identifiers stay as they are.
+CREATE OR REPLACE MACRO ear_tag(id) AS CASE
+    WHEN NOT (contains(id, '.') OR contains(id, ' ') OR contains(id, '-') OR id >= 'a') THEN id
+    WHEN regexp_full_match(id, '[A-Za-z]{2}[ .-]*(\d[ .-]*){8,}')
+        THEN upper(replace(replace(replace(id, '.', ''), ' ', ''), '-', ''))
+    ELSE id
+END;
+
+CREATE OR REPLACE MACRO animal_key(id) AS CASE WHEN id IS NOT NULL THEN hash(ear_tag(id)) END;
+
+-- A technical name is empty, a placeholder, or has no more letters than digits.
+CREATE OR REPLACE MACRO is_real_name(name) AS CASE
+    WHEN name IS NULL OR lower(name) IN (
+        'technical', 'unknown', 'none', 'no name', 'noname', 'unnamed', 'calf', 'cow', 'bull',
+        'unbekannt', 'ohne', 'ohne name', 'ohne namen', 'kein name', 'namenlos', 'kalb', 'kuh',
+        'rind', 'stier', 'muni', 'mast', 'inconnu', 'sans nom', 'veau', 'vache', 'sconosciuto',
+        'senza nome', 'vitello', 'nn', 'n.n.', 'xx', 'xxx'
+    ) THEN false
+    WHEN regexp_matches(name, '^\pL\pL\D*$') THEN true
+    WHEN regexp_matches(name, '^(?i:calf|cow|kalb|kuh|rind|mast|veau|vitello|nr|no)[^\pL]*$') THEN false
+    ELSE length(regexp_replace(name, '\PL', '', 'g'))
+        > greatest(1, length(regexp_replace(name, '\D', '', 'g')))
+END;

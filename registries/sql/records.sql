@@ -1,0 +1,70 @@
+-- The smaller dated and yearly tables, keyed by holding: one row per input row and linked holding.
+
+CREATE TABLE findings AS
+SELECT inspection_id, category, species, severity FROM raw_findings ORDER BY ALL;
+
+-- One visit entered under two numbers of the same holding is one visit.
+CREATE TABLE inspections AS
+WITH visits AS (
+    SELECT
+        holding, i.species, inspected_on, inspection_id,
+        coalesce(violation, EXISTS (
+            FROM findings f
+            WHERE f.inspection_id = i.inspection_id AND coalesce(f.species, i.species) = i.species
+        )) AS violation,
+        coalesce(kind, 'routine') AS kind,
+        coalesce(announced, true) AS announced,
+        greatest(inspected_on, reported_on) AS known_on,
+        source_id
+    FROM raw_inspections i JOIN links_of('inspections') ON source_id = holding_id
+)
+SELECT * EXCLUDE (source_id)
+FROM visits
+QUALIFY source_id = min(source_id) OVER (
+    PARTITION BY holding, species, inspected_on, inspection_id, violation, kind, announced, known_on
+)
+ORDER BY ALL;
+
+CREATE TABLE pig_transports AS
+SELECT
+    o.holding AS origin, d.holding AS destination, event_date,
+    head_count / (coalesce(o.shares, 1) * coalesce(d.shares, 1)) AS head_count,
+    notified_on, category, cancelled_on, greatest(event_date, notified_on) AS known_on
+FROM raw_pig_transports
+LEFT JOIN links_of('pig_transports') o ON o.source_id = origin_id
+LEFT JOIN links_of('pig_transports') d ON d.source_id = destination_id;
+
+CREATE TABLE farm_structure AS
+SELECT
+    holding, year, area_ha / shares AS area_ha, workforce / shares AS workforce,
+    livestock_units / shares AS livestock_units, production_system,
+    coalesce(reported_on, make_date(year, 12, 31)) AS known_on
+FROM raw_farm_structure JOIN links_of('farm_structure') ON source_id = holding_id;
+
+CREATE TABLE livestock AS
+SELECT
+    holding, year, species, category, head_count / shares AS head_count,
+    coalesce(reported_on, make_date(year, 12, 31)) AS known_on
+FROM raw_livestock JOIN links_of('livestock') ON source_id = holding_id;
+
+CREATE TABLE programmes AS
+SELECT holding, year, programme, category, min(coalesce(reported_on, make_date(year, 12, 31))) AS known_on
+FROM raw_programmes JOIN links_of('programmes') ON source_id = holding_id
+GROUP BY ALL;
+
+CREATE TABLE lab_results AS
+SELECT holding, sampled_on, disease, result, reason, greatest(sampled_on, reported_on) AS known_on
+FROM raw_lab_results JOIN links_of('lab_results') ON source_id = holding_id;
+
+CREATE TABLE travel_times AS
+SELECT o.holding AS origin, d.holding AS destination, min(km) AS km, min(minutes) AS minutes
+FROM raw_travel_times
+JOIN links_of('travel_times') o ON o.source_id = origin_id
+JOIN links_of('travel_times') d ON d.source_id = destination_id
+GROUP BY ALL;
+
+-- Where two numbers of one holding report on the same day, the lower number's row stands.
+CREATE TABLE indicators AS
+SELECT l.holding, i.* EXCLUDE (holding_id)
+FROM raw_indicators i JOIN links_of('indicators') l ON l.source_id = i.holding_id
+QUALIFY l.source_id = min(l.source_id) OVER (PARTITION BY l.holding, i.observed_on);
