@@ -35,6 +35,16 @@ def run_sql(db: Database, path: Path, **values: object) -> Database:
     return db
 
 
+def fetch_sql(db: Database, path: Path, **values: object) -> Any:
+    """Run a file of one query, and return its rows as an Arrow table."""
+    [(statement, names)] = _statements(path)
+    try:
+        return db.sql(statement, params={name: values[name] for name in names}).to_arrow_table()
+    except duckdb.Error as error:
+        error.add_note(f"in {path.name}")
+        raise
+
+
 @cache
 def _statements(path: Path) -> list[tuple[str, set[str]]]:
     text = re.sub(r"--.*", "", path.read_text(encoding="utf-8"))
