@@ -6,6 +6,7 @@ import sys
 import click
 
 from pipelines.commands.simulate import simulate
+from pipelines.commands.study import study
 from registries.errors import UserError
 
 
@@ -21,6 +22,7 @@ def sensors() -> None:
 
 
 farmrisk.add_command(simulate)
+farmrisk.add_command(study)
 
 
 def main() -> None:

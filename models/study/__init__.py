@@ -1,0 +1,1 @@
+"""The experiment of Thomann, Kuntzer, Schüpbach-Regula and Rieder (2024)."""
