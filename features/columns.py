@@ -1,0 +1,72 @@
+"""Spread query results into one array per feature."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from features.catalogue import PERCENTILES, SLOTS, describe
+
+Columns = dict[str, np.ndarray]
+MOST_CATEGORIES = 40
+
+
+def spread(result: pa.Table, holdings: np.ndarray, least_holdings: int = 1) -> Columns:
+    """Arrays in the order of the sorted keys `holdings`, missing where the result has no row.
+
+    A column named like `{event}_per_year` becomes one feature for each value of the column
+    `event`. Of values outside a closed list, the commonest are kept.
+    """
+    rows = np.searchsorted(holdings, result["holding"].to_numpy())
+    slot = next((name for name in result.column_names if _is_slot(name, result)), None)
+    members = _members(result[slot], slot, least_holdings) if slot else {}
+    columns = {}
+    for template in result.column_names:
+        if template in ("holding", slot):
+            continue
+        marker = f"{{{slot}}}"
+        picks = members.items() if marker in template else [("", slice(None))]
+        for (name, values), (member, pick) in itertools.product(_arrays(template, result), picks):
+            column = np.full(len(holdings), None if values.dtype == object else np.nan)
+            column[rows[pick]] = values[pick]
+            columns[name.replace(marker, member)] = column
+    return columns
+
+
+def fill_absent(frame: pd.DataFrame) -> pd.DataFrame:
+    """Write 0 where a feature's table speaks of the holding but has no row for that feature."""
+    for name in frame.columns:
+        anchor = None if name.startswith("_") else describe(name).zero_with
+        if anchor in frame:
+            values = frame[name].to_numpy()
+            frame[name] = np.where(np.isnan(values) & frame[anchor].notna(), 0.0, values)
+    return frame
+
+
+def _is_slot(name: str, result: pa.Table) -> bool:
+    return any(f"{{{name}}}" in template for template in result.column_names)
+
+
+def _members(values: pa.ChunkedArray, slot: str, least: int) -> dict[str, np.ndarray]:
+    codes, names = pd.factorize(values.cast(pa.string()).to_pandas(), sort=True)
+    if slot in SLOTS:
+        found = names.get_indexer(pd.Index(SLOTS[slot]))
+        return {n: np.flatnonzero(codes == c) for n, c in zip(SLOTS[slot], found, strict=True)}
+    counts = np.bincount(codes[codes >= 0], minlength=len(names))
+    commonest = np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]
+    return {names[c]: np.flatnonzero(codes == c) for c in commonest if counts[c] >= least}
+
+
+def _arrays(template: str, result: pa.Table) -> Iterator[tuple[str, np.ndarray]]:
+    column = result[template]
+    if pa.types.is_list(column.type):
+        for position, percentile in enumerate(PERCENTILES):
+            name = template.replace("{percentile}", str(percentile))
+            yield name, pc.list_element(column, position).to_numpy().astype(float)
+    elif pa.types.is_string(column.type):
+        yield template, column.to_numpy().astype(object)
+    else:
+        yield template, column.cast(pa.float64(), safe=False).to_numpy()

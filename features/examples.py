@@ -1,0 +1,56 @@
+"""What a model learns from: past snapshots, each with the label of the 12 months after it."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import pandas as pd
+
+from features.columns import fill_absent
+from features.labels import label_holdings
+from features.settings import FeatureSettings
+from features.snapshot import main_table, take_snapshot
+from features.window import add_months
+from registries.extracts import Extracts
+
+_SLACK_DAYS = 14  # coverage starts with the first records, a little after the extract does
+
+
+@dataclass(frozen=True)
+class PastYear:
+    as_of: date
+    snapshot: pd.DataFrame  # of the holdings visited in the 12 months from `as_of`
+    labels: dict[date, pd.Series]  # `at_risk` as known before each later anniversary
+
+
+def past_years(
+    extracts: Extracts, as_of: date, species: str, settings: FeatureSettings, most: int
+) -> list[PastYear]:
+    """The anniversaries of `as_of` that have 12 covered months behind them, oldest first."""
+    years: list[PastYear] = []
+    days = [add_months(as_of, -12 * back) for back in range(most + 1)]
+    for back, day in enumerate(days[1:], 1):
+        span = extracts.coverage(main_table(extracts, species), day)
+        if span is None or (day - span.start).days < 365 - _SLACK_DAYS:
+            break
+        labels = {
+            later: label_holdings(extracts, species, (day, days[back - 1]), later, settings)[
+                "at_risk"
+            ]
+            for later in days[:back]
+        }
+        if len(labels[as_of]):
+            snapshot = take_snapshot(extracts, day, species, settings, only=labels[as_of].index)
+            years.append(PastYear(day, snapshot, labels))
+    return [year for year in reversed(years) if len(year.snapshot)]
+
+
+def examples_before(years: list[PastYear], day: date) -> tuple[pd.DataFrame, pd.Series]:
+    """Snapshots and labels known before `day`, stacked. A holding may have a row for each year."""
+    frames, labels = [], []
+    for year in years:
+        if day in year.labels:
+            frames.append(year.snapshot[year.snapshot.index.isin(year.labels[day].index)])
+            labels.append(year.labels[day].loc[frames[-1].index])
+    if not frames:
+        return pd.DataFrame(), pd.Series(dtype=bool)
+    return fill_absent(pd.concat(frames)), pd.concat(labels)

@@ -1,0 +1,35 @@
+"""The paper's label: is the weighted share of visits with a violation at least a half?"""
+
+from datetime import date
+
+import pandas as pd
+
+from features.queries import fetch, query
+from features.settings import FeatureSettings
+from registries.extracts import Extracts
+
+# Trained on suspicion or risk visits, a model would learn who gets reported or picked.
+UNBIASED_KINDS = ("routine", "random")
+
+
+def label_holdings(
+    extracts: Extracts,
+    species: str,
+    span: tuple[date, date],
+    known_by: date,
+    settings: FeatureSettings,
+    kinds: tuple[str, ...] = UNBIASED_KINDS,
+) -> pd.DataFrame:
+    """`violation_share` and `at_risk` of each holding visited in the half-open `span`."""
+    query(extracts.db, "macros")
+    labels = fetch(
+        extracts.db,
+        "labels",
+        species=species,
+        kinds=list(kinds),
+        start=span[0],
+        end=span[1],
+        known_by=known_by,
+        half_life=settings.label_half_life_years,
+    )
+    return labels.to_pandas().set_index("holding_id")

@@ -1,0 +1,93 @@
+"""Trading partners and contact chains from the moves of the last 13 weeks."""
+
+import numba
+import numpy as np
+import pyarrow as pa
+
+from features.columns import Columns
+
+_WORDS = 16  # holdings are followed 1,024 at a time, one bit each, so memory stays linear
+
+
+def network_features(moves: pa.Table, holdings: np.ndarray) -> Columns:
+    """`moves` has one row per origin, destination and day."""
+    origin, destination, day = (moves[c].to_numpy() for c in ("origin", "destination", "day"))
+    size = int(max(array.max(initial=0) for array in (origin, destination, holdings))) + 1
+    pairs = np.unique(origin.astype(np.int64) * size + destination)
+    measures = {
+        "suppliers": np.bincount(pairs % size, minlength=size)[holdings],
+        "buyers": np.bincount(pairs // size, minlength=size)[holdings],
+        "chain_out": _reach(origin, destination, day, holdings, size),
+        "chain_in": _reach(destination, origin, -day, holdings, size),
+    }
+    return {name: values.astype(float) for name, values in measures.items()}
+
+
+def _reach(
+    origin: np.ndarray, destination: np.ndarray, day: np.ndarray, roots: np.ndarray, size: int
+) -> np.ndarray:
+    """How many other holdings each root reaches by time-ordered moves."""
+    sending = day.astype(np.int64) * size + origin
+    order = np.argsort(sending)
+    sending, receiving = sending[order], (day.astype(np.int64) * size + destination)[order]
+    onward = np.searchsorted(sending, receiving), np.searchsorted(sending, receiving, "right")
+    active = np.isin(roots, origin)
+    counts = np.zeros(len(roots), np.int64)
+    counts[active] = _spread_bits(
+        origin[order].astype(np.int64), destination[order].astype(np.int64), *onward,
+        roots[active].astype(np.int64), size,
+    )  # fmt: skip
+    return counts
+
+
+@numba.njit(cache=True, nogil=True)
+def _spread_bits(
+    origin: np.ndarray,
+    destination: np.ndarray,
+    onward_start: np.ndarray,
+    onward_end: np.ndarray,
+    roots: np.ndarray,
+    size: int,
+) -> np.ndarray:
+    """Each holding carries one bit per root that has reached it; a move passes its bits on.
+
+    A chain may go on the same day, so when a holding gains bits, the moves that already left it
+    that day (`onward_start` to `onward_end`) are made again.
+    """
+    counts = np.full(len(roots), -1, np.int64)  # a root does not count itself
+    bits = np.empty((size, _WORDS), np.uint64)
+    stack = np.empty(len(origin) + 1, np.int64)
+    queued = np.zeros(len(origin), np.bool_)
+    one = np.uint64(1)
+    for first in range(0, len(roots), 64 * _WORDS):
+        bits[:] = 0
+        block = roots[first : first + 64 * _WORDS]
+        for k in range(len(block)):
+            bits[block[k], k // 64] = one << np.uint64(k % 64)
+        for latest in range(len(origin)):
+            stack[0] = latest
+            depth = 1
+            while depth:
+                depth -= 1
+                move = stack[depth]
+                queued[move] = False
+                sender, receiver = origin[move], destination[move]
+                gained = np.uint64(0)
+                for word in range(_WORDS):
+                    gained |= bits[sender, word] & ~bits[receiver, word]
+                    bits[receiver, word] |= bits[sender, word]
+                if gained:
+                    for again in range(onward_start[move], min(onward_end[move], latest + 1)):
+                        if not queued[again]:
+                            queued[again] = True
+                            stack[depth] = again
+                            depth += 1
+        tally = np.zeros((_WORDS, 64), np.int64)
+        for holding in range(size):
+            for word in range(_WORDS):
+                value = bits[holding, word]
+                if value:
+                    for bit in range(64):
+                        tally[word, bit] += np.int64((value >> np.uint64(bit)) & one)
+        counts[first : first + len(block)] += tally.ravel()[: len(block)]
+    return counts

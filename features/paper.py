@@ -1,0 +1,46 @@
+"""The paper's data set: one row per holding, with features and label from the whole history."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import pandas as pd
+
+from features.catalogue import describe
+from features.declaration import GROUPS, Feature
+from features.fitting import apply_fit, fit_features
+from features.labels import label_holdings
+from features.settings import FeatureSettings
+from features.snapshot import main_table, take_snapshot
+from registries.extracts import Extracts
+from registries.tables import VISIT_KINDS
+
+
+@dataclass(frozen=True)
+class PaperDataset:
+    frame: pd.DataFrame  # unscaled, indexed by holding_id; categories are text
+    features: list[Feature]  # one per column; `.text` is the label
+    at_risk: pd.Series
+    violation_share: pd.Series
+
+
+def paper_dataset(
+    extracts: Extracts, as_of: date, species: str, settings: FeatureSettings
+) -> PaperDataset:
+    span = extracts.coverage(main_table(extracts, species), as_of)
+    years = -((span.start - as_of).days // 366) if span else settings.window_years
+    later_groups = tuple(name for name, group in GROUPS.items() if not group.in_paper)
+    settings = replace(
+        settings, window_years=min(max(years, 1), 30), groups_off=settings.groups_off + later_groups
+    )
+    kinds = tuple(kind for kind in VISIT_KINDS if kind != "follow_up")
+    labels = label_holdings(extracts, species, (date.min, as_of), as_of, settings, kinds)
+    snapshot = take_snapshot(extracts, as_of, species, settings, only=labels.index)
+    frame = apply_fit(snapshot, fit_features(snapshot, settings))
+    features = [describe(name) for name in frame if describe(name).in_model]
+    labels = labels.loc[frame.index]
+    return PaperDataset(
+        frame[[feature.name for feature in features]],
+        features,
+        labels["at_risk"],
+        labels["violation_share"],
+    )

@@ -1,0 +1,13 @@
+-- One row per holding with cattle on the as-of date.
+SELECT
+    holding,
+    avg($as_of::DATE - recent.born_on) / 365.25 AS mean_age,
+    nullif(count(DISTINCT breed), 0) AS breed_count,
+    avg((breed_type = 'dairy')::INTEGER) AS dairy_share,
+    avg((breed_type = 'beef')::INTEGER) AS beef_share,
+    avg((breed_type = 'dual')::INTEGER) AS dual_share,
+    avg(real_name::INTEGER) AS real_name_share
+FROM recent
+LEFT JOIN animals USING (animal)
+WHERE opens_stay AND until = $as_of
+GROUP BY holding;

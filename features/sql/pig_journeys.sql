@@ -1,0 +1,26 @@
+-- One row per holding and kind of destination. A pair that `travel_times` lacks is estimated:
+-- roads are 1.35 times the great circle, and a lorry averages 50 km/h.
+WITH pairs AS (
+    SELECT
+        pair.origin,
+        pair.destination,
+        if(b.holding_type = 'abattoir', 'abattoirs', 'farms') AS target,
+        coalesce(route.km, 1.35 * 2 * 6371 * asin(sqrt(
+            sin(radians(b.lat - a.lat) / 2) ** 2
+            + cos(radians(a.lat)) * cos(radians(b.lat)) * sin(radians(b.lon - a.lon) / 2) ** 2
+        ))) AS road_km,
+        coalesce(route.minutes, road_km / 50 * 60) AS road_minutes
+    FROM (SELECT DISTINCT origin, destination FROM loads WHERE origin IN (FROM wanted)) AS pair
+    JOIN holdings AS a ON a.holding = pair.origin
+    LEFT JOIN holdings AS b ON b.holding = pair.destination
+    LEFT JOIN travel_times AS route
+        ON route.origin = pair.origin AND route.destination = pair.destination
+)
+SELECT
+    origin AS holding,
+    target,
+    percentiles(road_km) AS "km_to_{target}_p{percentile}",
+    percentiles(road_minutes) AS "minutes_to_{target}_p{percentile}"
+FROM loads
+JOIN pairs USING (origin, destination)
+GROUP BY origin, target;
