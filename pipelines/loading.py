@@ -1,0 +1,24 @@
+"""Open a folder of extracts in a private, temporary database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pipelines.folders import work_folder
+from pipelines.settings import Settings
+from registries.database import connect
+from registries.extracts import Extracts, load_extracts
+
+_MEMORY_MB = 2200
+
+
+@contextmanager
+def open_extracts(
+    folder: Path, settings: Settings, required: tuple[str, ...] = ("holdings", "inspections")
+) -> Iterator[Extracts]:
+    machine = settings.machine
+    with (
+        work_folder() as work,
+        connect(work / "spill", machine.memory_mb or _MEMORY_MB, machine.thread_count) as db,
+    ):
+        yield load_extracts(db, folder, settings.input, required)

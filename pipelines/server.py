@@ -1,0 +1,57 @@
+"""The private Prefect server's process. It prints its port, and ends when its parent does."""
+
+import asyncio
+import gc
+import os
+import shutil
+import socket
+import sqlite3
+import sys
+import threading
+from contextlib import closing, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def main(scheduling: bool, port: int) -> None:
+    listener = socket.create_server(("127.0.0.1", port))  # clients queue here until we are up
+    print(listener.getsockname()[1], flush=True)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.disable()  # a third of the start is otherwise spent searching new modules for garbage
+
+    import uvicorn
+    from prefect.server.api.server import create_app
+
+    if not scheduling:
+        _prepare_database(Path("prefect.db"))
+    app = create_app(ephemeral=not scheduling, final=True)
+    gc.freeze()
+    gc.enable()
+    uvicorn.Server(uvicorn.Config(app, log_level="error")).run([listener])
+
+
+def _prepare_database(database: Path) -> None:
+    """Migrations take seconds, so an empty migrated database is kept for each Prefect version."""
+    from prefect.server.database import provide_database_interface
+
+    template = user_cache_path("farmrisk") / f"prefect-{version('prefect')}.db"
+    if template.exists():
+        shutil.copyfile(template, database)
+        return
+    asyncio.run(provide_database_interface().create_db())
+    with suppress(OSError, sqlite3.Error), closing(sqlite3.connect(database)) as migrated:
+        template.parent.mkdir(parents=True, exist_ok=True)
+        draft = template.with_suffix(f".{os.getpid()}")
+        migrated.execute("VACUUM INTO ?", [str(draft)])
+        draft.replace(template)
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)  # returns when the pipe closes, even if the parent is killed
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1] == "scheduling", int(sys.argv[2]))

@@ -1,0 +1,68 @@
+"""farmrisk.toml: every setting, with its default."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+import psutil
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from features.settings import FeatureSettings
+from models.settings import ModelSettings, PlanSettings
+from registries.errors import UserError
+from registries.settings import InputSettings
+
+Language = Literal["en", "de", "fr", "it"]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ListSettings(_Section):
+    language: Language = "en"
+    canton_language: dict[str, Language] = {}
+
+
+class MachineSettings(_Section):
+    memory_mb: int | None = Field(None, ge=200)  # for DuckDB, which spills to disk beyond it
+    threads: int | None = Field(None, ge=1, le=1024)
+    prefect_url: str | None = Field(None, pattern="^https?://")
+
+    @property
+    def thread_count(self) -> int:
+        process = psutil.Process()
+        allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else None
+        return self.threads or allowed or os.cpu_count() or 1
+
+
+class Settings(_Section):
+    seed: int = Field(0, ge=0, lt=2**31)
+    input: InputSettings = InputSettings()
+    features: FeatureSettings = FeatureSettings()
+    model: ModelSettings = ModelSettings()
+    plan: PlanSettings = PlanSettings()
+    lists: ListSettings = ListSettings()
+    machine: MachineSettings = MachineSettings()
+
+
+def load_settings(config: Path | None, extracts: Path | None) -> Settings:
+    """From `config`, else from the extracts' farmrisk.toml, else the defaults."""
+    if config is None and extracts is not None and (extracts / "farmrisk.toml").is_file():
+        config = extracts / "farmrisk.toml"
+    if config is None:
+        return Settings()
+    try:
+        return Settings.model_validate(tomllib.loads(config.read_text(encoding="utf-8-sig")))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise UserError(f"{config} is not TOML in UTF-8: {error}") from None
+    except ValidationError as error:
+        problems = [f"  {'.'.join(map(str, e['loc']))}: {_plain(e['msg'])}" for e in error.errors()]
+        raise UserError("\n".join([f"{config} has wrong settings:", *problems])) from None
+
+
+def _plain(message: str) -> str:
+    if message.startswith(("Extra inputs", "Unexpected keyword")):
+        return "there is no such setting"
+    return message.removeprefix("Value error, ")
