@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from pipelines.commands.behaviour import behaviour
 from pipelines.commands.simulate import simulate
 from pipelines.commands.study import study
 from registries.errors import UserError
@@ -23,6 +24,7 @@ def sensors() -> None:
 
 farmrisk.add_command(simulate)
 farmrisk.add_command(study)
+sensors.add_command(behaviour)
 
 
 def main() -> None:

@@ -1,0 +1,66 @@
+"""Decision trees as plain arrays, and their votes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numba
+import numpy as np
+
+Arrays = dict[str, np.ndarray]
+_LANES = 16
+
+
+def tree_arrays(estimators: Sequence[Any]) -> Arrays:
+    """The nodes of all trees in one table. A leaf's children are the leaf itself."""
+    trees = [estimator.tree_ for estimator in estimators]
+    sizes = np.array([tree.node_count for tree in trees])
+    roots = sizes.cumsum() - sizes
+    children = np.vstack([np.c_[tree.children_left, tree.children_right] for tree in trees])
+    leaves = np.arange(len(children))[:, None]
+    children = np.where(children < 0, leaves, children + np.repeat(roots, sizes)[:, None])
+    # scikit-learn compares float32 values with float64 thresholds, so round these down.
+    exact = np.concatenate([tree.threshold for tree in trees])
+    threshold = exact.astype(np.float32)
+    return {
+        "roots": roots.astype(np.uint32),
+        "children": children.astype(np.uint32),
+        "feature": np.concatenate([tree.feature for tree in trees]).clip(0).astype(np.uint16),
+        "threshold": np.where(threshold > exact, np.nextafter(threshold, -np.inf), threshold),
+        "shares": np.vstack([tree.value[:, 0] for tree in trees]).astype(np.float32),
+    }
+
+
+def tree_votes(trees: Arrays, rows: np.ndarray) -> np.ndarray:
+    """Each class's mean share in the leaves that a row reaches."""
+    table = (trees[name] for name in ("roots", "children", "feature", "threshold", "shares"))
+    return _votes(np.ascontiguousarray(rows, np.float32), *table)
+
+
+@numba.njit(cache=True, nogil=True)
+def _votes(
+    rows: np.ndarray,
+    roots: np.ndarray,
+    children: np.ndarray,
+    feature: np.ndarray,
+    threshold: np.ndarray,
+    shares: np.ndarray,
+) -> np.ndarray:
+    """Several rows descend side by side, so that the processor never waits for one of them."""
+    votes = np.zeros((len(rows), shares.shape[1]), np.float32)
+    nodes = np.empty(_LANES, np.uint32)
+    for low in range(0, len(rows), _LANES):
+        block, block_votes = rows[low : low + _LANES], votes[low : low + _LANES]
+        for root in roots:
+            nodes[:] = root
+            moving = True
+            while moving:
+                moving = False
+                for lane in range(len(block)):
+                    node = nodes[lane]
+                    child = children[node, np.uint8(block[lane, feature[node]] > threshold[node])]
+                    nodes[lane] = child
+                    moving |= child != node
+            for lane in range(len(block)):
+                for label in range(shares.shape[1]):
+                    block_votes[lane, label] += shares[nodes[lane], label]
+    return votes / np.float32(len(roots))
