@@ -5,7 +5,9 @@ import sys
 
 import click
 
+from pipelines.commands.alarms import alarms
 from pipelines.commands.behaviour import behaviour
+from pipelines.commands.patterns import patterns
 from pipelines.commands.simulate import simulate
 from pipelines.commands.study import study
 from registries.errors import UserError
@@ -25,6 +27,8 @@ def sensors() -> None:
 farmrisk.add_command(simulate)
 farmrisk.add_command(study)
 sensors.add_command(behaviour)
+sensors.add_command(alarms)
+sensors.add_command(patterns)
 
 
 def main() -> None:
