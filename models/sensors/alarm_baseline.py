@@ -19,6 +19,7 @@ PATIENCE = 21  # abnormal days in a row after which the new state is learned as 
 LONGEST_GAP = 30  # days without a record after which the animal is learned afresh
 PRIOR_DAYS = 15  # the group's noise counts as this many days of the animal's own
 FADE = 1 - 1 / 60  # noise is estimated over about 60 days
+JUMPS = 0.02  # share of days on which a measure may newly pass CLIP before it is discounted
 CLIP = 3.0  # no value teaches more than one that lies this many standard deviations out
 
 # From today's animals and their deviations (animals x measures) to their scores.
@@ -69,7 +70,7 @@ class _Baseline:
         self.gain, self.patience, self.groups = gain, patience, int(days.group.max()) + 1
         # Per animal and measure. `doubt` is the level's variance as a multiple of the noise's.
         self.level, self.doubt, self.squares, self.weight, self.trend = np.zeros((5, *by_animal))
-        self.seen = np.zeros(by_animal, int)
+        self.seen, self.was_out = np.zeros((2, *by_animal), int)
         self.first_values = np.full((*by_animal, LEARNING_DAYS), np.nan)
         self.previous = np.full(by_animal, np.nan)
         self.last_day, self.last_group, self.abnormal_run = np.zeros((3, days.animals), int)
@@ -78,6 +79,7 @@ class _Baseline:
         self.group_squares, self.group_weight = np.zeros((2, self.groups, measures))
         # Per measure. `drift` is the variance of a level's daily step, in the units of `doubt`.
         self.drift = np.full(measures, 0.003)
+        self.tail = np.ones((2, measures))  # above and below
         self.rises, self.steps = np.zeros((2, measures))
 
     def advance(self, day: int, animal: np.ndarray, group: np.ndarray, values: np.ndarray) -> None:
@@ -111,27 +113,32 @@ class _Baseline:
         """Residuals after the group's change, their usual size, deviations, the group's level."""
         seen = self.seen[animal]
         residual = np.where(seen > 0, values - self.level[animal] - self.group_level[group], np.nan)
-        sd = np.sqrt(self._noise(animal, group) * (1 + self.doubt[animal]))
+        noise = self._noise(animal, group)
+        sd = np.sqrt(noise * (1 + self.doubt[animal]))
         known = ~np.isnan(residual)
         size = self._sums(group, known)
         large = size >= SMALLEST_GROUP
 
-        # The median, then one Huber step: nearly as precise as a mean, and deaf to the sick.
+        # Steps of Tukey's biweight: nearly as precise as a mean, and deaf to the sick. They start
+        # from the median, unless many have not changed: an outbreak must not become the norm.
         change = np.nan_to_num(self._medians(group, residual))
-        z = np.where(known, (residual - change[group]) / sd, 0)
-        precision = self._sums(group, known / sd**2)
-        change += self._sums(group, z.clip(-1.5, 1.5) / sd) / np.where(large, precision, 1)
+        change[self._sums(group, np.abs(residual) < 2 * sd) > size / 4] = 0
+        for _ in range(3):
+            off = np.where(known, residual - change[group], 0)
+            weight = known * ((1 - (off / (4 * sd)) ** 2).clip(0) / sd) ** 2
+            change += self._sums(group, weight * off) / self._sums(group, weight).clip(1e-300)
         change[~large] = 0
         self.group_level += change
         residual = np.where(seen >= LEARNING_DAYS, residual - change[group], np.nan)
 
-        # Animals take a change of feed or weather differently, so an unsettled day counts for
-        # less; so does any day while the noise is known from only a few values.
-        z = residual / sd
-        size = self._sums(group, ~np.isnan(z)).clip(1)
-        spread = self._medians(group, np.abs(z)) / 0.6745 - 1.2 / np.sqrt(size)
-        spread = np.where(size >= SMALLEST_GROUP, spread, 1).clip(1)
-        z /= (spread * (1 + 3 / self.group_weight.clip(1)))[group]
+        # Each animal takes a large change her own way, so her level is less sure after it.
+        own_way = (0.15 * (np.abs(change[group]) / np.sqrt(noise) - 2).clip(0)) ** 2
+        self.doubt[animal] += own_way
+        sd = np.sqrt(sd**2 + noise * own_way)
+        # Noise is larger than it seems if known from few values, or around the mean of a few.
+        seeming = (1 + 3 / self.group_weight.clip(1)) * np.sqrt(1 + large / (size - 1).clip(1))
+        z = residual / sd / seeming[group]
+        z = self._allow_for_tails(animal, z / self._unrest(group, z)[group])
         counter = self.rises > 0.98 * self.steps  # odometers and days in milk only ever rise
         z[:, counter] = np.nan
         return residual, sd, z, np.where(large & ~counter, self.group_level, np.nan)[group]
@@ -187,6 +194,34 @@ class _Baseline:
         total = np.where(ready, np.minimum(squares, CLIP**2 * squares[:, [-2]]).sum(axis=1), 0)
         np.add.at(self.group_squares, herd, total)
         np.add.at(self.group_weight, herd, ready * LEARNING_DAYS)
+
+    def _unrest(self, group: np.ndarray, z: np.ndarray) -> np.ndarray:
+        """How much more than usual each group scatters today, if clearly more.
+
+        Unrest scatters to both sides. An outbreak pulls to one, so the calmer side decides.
+        """
+        sides = []
+        for side in (z, -z):
+            count = self._sums(group, side > 0)
+            mean = self._sums(group, np.fmax(side, 0).clip(0, 10)) / count.clip(1)
+            sides.append(mean / np.sqrt(2 / np.pi) - 0.3 / np.sqrt(count.clip(1)))
+            sides[-1][count < SMALLEST_GROUP / 2] = 1
+        return np.minimum(*sides).clip(1)
+
+    def _allow_for_tails(self, animal: np.ndarray, z: np.ndarray) -> np.ndarray:
+        """Discount, by up to half, a side on which a measure jumps out all the time.
+
+        Skewed measures and rare behaviours do; illnesses begin far less often.
+        """
+        z = z / np.where(z > 0, *self.tail)
+        out = np.where(np.abs(z) > CLIP, np.sign(z), 0)
+        fresh = np.where(out != self.was_out[animal], out, 0)
+        self.was_out[animal] = out
+        count = (~np.isnan(z)).sum(axis=0)
+        jumps = np.array([(fresh == side).sum(axis=0) for side in (1, -1)])
+        excess = (jumps - JUMPS * count) / (count + 20)
+        self.tail = (self.tail * np.exp(excess.clip(max=0.05))).clip(1, 2)
+        return z
 
     def _noise(self, animal: np.ndarray, group: np.ndarray) -> np.ndarray:
         """The animal's own variance, shrunk to its group's; never quite zero."""

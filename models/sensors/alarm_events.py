@@ -41,8 +41,8 @@ def label_days(
             f"events, {seen.sum()} are near one. Check that animal_id and time match the measures; "
             f"an animal's first {LEARNING_DAYS} days are not judged."
         )
-    events = events[seen].reset_index(drop=True)
-    return Labels(events, len(seen), lags[lags <= after], window[seen], sick, healthy)
+    near_one = events[seen].reset_index(drop=True)
+    return Labels(near_one, len(events), lags[lags <= after], window[seen], sick, healthy)
 
 
 def rows_around(days: AnimalDays, events: pd.DataFrame, lags: np.ndarray) -> np.ndarray:

@@ -27,7 +27,9 @@ def to_check(alarms: pd.DataFrame, today: pd.Timestamp) -> pd.DataFrame:
     recent = alarms[alarms["time"].between(today - _DAY, today) & alarms["judged"]]
     latest = recent.drop_duplicates("animal_id", keep="last")
     listed = latest[latest["alarm"]].drop(columns=["alarm", "judged"])
-    return listed.sort_values("score", ascending=False, kind="stable")
+    return listed.sort_values("score", ascending=False, kind="stable").round(
+        {"score": 2, "deviation": 1}
+    )
 
 
 def silent_animals(alarms: pd.DataFrame, today: pd.Timestamp) -> pd.DataFrame:

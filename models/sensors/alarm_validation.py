@@ -67,7 +67,7 @@ def measure(seen: Outcomes, threshold: float, lags: np.ndarray, miss_cost: float
     varies = (graded.nunique() > 1).all() and len(graded) > 2
     return {
         "threshold": threshold,
-        "events": len(hit),
+        "events": len(alarms),
         "detected": int(hit.sum()),
         "sensitivity": hit.mean(),
         "lead_days": np.median(-lags[alarms[hit].argmax(axis=1)]) if hit.any() else np.nan,

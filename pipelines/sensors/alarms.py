@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from outputs.spreadsheets import write_csv
 
 from features.sensors.alarm_indicators import holding_indicators
 from features.sensors.animal_days import AnimalDays, whole_days
@@ -15,6 +14,7 @@ from models.sensors.alarm_baseline import LEARNING_DAYS, Scores
 from models.sensors.alarm_events import Labels, label_days
 from models.sensors.alarm_lists import alarm_table, days_to_plot, silent_animals, to_check
 from outputs.sensors.alarm_report import write_alarm_report
+from outputs.spreadsheets import write_csv
 from pipelines.commands.options import say
 from pipelines.folders import new_folder, work_folder
 from registries.database import Database, connect
@@ -66,10 +66,11 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
         today = alarms["time"][judged].max() if judged.any() else alarms["time"].max()
         check, silent = to_check(alarms, today), silent_animals(alarms, today)
         groups = alarm_methods.group_alarms(days, methods["hmm"])
+        changed = (groups["time"] > today - pd.Timedelta(days=7)).sum()
         alarms.to_parquet(folder / "alarms.parquet", index=False)
         groups.to_parquet(folder / "group_alarms.parquet", index=False)
-        write_csv(check.assign(time=check["time"].dt.date), folder / "check_today.csv")
-        write_csv(silent.assign(time=silent["time"].dt.date), folder / "silent.csv")
+        for name, animals in (("check_today", check), ("silent", silent)):
+            write_csv(animals.assign(time=animals["time"].dt.date), folder / f"{name}.csv")
         if "holding_id" in alarms:
             indicators = holding_indicators(days, alarms["alarm"].to_numpy(), judged, today)
             indicators.to_parquet(folder / "indicators.parquet", index=False)
@@ -84,6 +85,7 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
                 "days": len(alarms),
                 "judged": judged.sum(),
                 "alarms": alarms["alarm"].sum(),
+                "changed": changed,
                 "rejected": rejected,
             },
             used=np.array(days.measures)[~unused].tolist(),
@@ -94,12 +96,13 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
             plotted=days_to_plot(days, chosen, alarms, check, events),
             validation=validation,
         )
+    summary = f"To check on {today:%Y-%m-%d}: {len(check)}. Group changes in 7 days: {changed}."
     if not judged.any():
-        return (
-            f"No day could be judged yet: an animal needs {LEARNING_DAYS} earlier days, and some "
-            f"methods more. See {out / 'report.html'}"
+        summary = (
+            f"No day could be judged yet: an animal needs {LEARNING_DAYS} earlier days of a "
+            "measure that is not a rising counter, and some methods need more."
         )
-    return f"Animals to check on {today:%Y-%m-%d}: {len(check)}. See {out / 'report.html'}"
+    return f"{summary}\nReport: {out / 'report.html'}"
 
 
 def write_rejects(db: Database, folder: Path) -> int:

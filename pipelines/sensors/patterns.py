@@ -35,7 +35,7 @@ def find_patterns(file: Path, out: Path, options: PatternOptions) -> str:
         with work_folder(folder.parent) as spill, connect(spill) as db:
             daily = read_daily(db, file, (options.measure,), options.timezone)
             matrix = animal_by_day(daily, options.complete)
-            own = other_columns(db, daily.means.columns[0], options.timezone)
+            own = other_columns(db, daily.means.columns[0])
             given = [read_days(db, FACTORS, path, options.timezone) for path in options.factors]
             rejected = write_rejects(db, folder)
         by_animal, by_day = _factors(matrix, own, dict(zip(options.factors, given, strict=True)))
@@ -77,8 +77,8 @@ def find_patterns(file: Path, out: Path, options: PatternOptions) -> str:
             rejected=rejected,
         )
     return (
-        f"Clusters of animals: {animals.labels.max()}, of days: {days.labels.max()}. "
-        f"See {out / 'report.html'}"
+        f"Clusters of animals: {animals.labels.max()}, of days: {days.labels.max()}.\n"
+        f"Report: {out / 'report.html'}"
     )
 
 

@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 
 import pandas as pd
 
-from registries.database import Database, fetch_sql, quoted, value_of
+from registries.database import Database, fetch_sql, value_of
 from registries.errors import UserError
 from registries.reading import read_table
 from registries.schema import Column, Table
@@ -38,7 +38,7 @@ FACTORS = Table(
     one_of=("animal_id", "time"),
 )
 MOST_MEASURES = 100
-_SQL = Path(__file__).with_suffix(".sql")
+_SQL = Path(__file__).parent
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,9 @@ def read_daily(
     db: Database, path: Path, wanted: tuple[str, ...] = (), timezone: str | None = None
 ) -> Daily:
     """Daily means of the `wanted` measures, by default of every numeric column."""
-    if not read_table(db, MEASURES, [path]).rows_used:
-        raise UserError(f"{path.name} has no usable row.")
+    _read(db, MEASURES, path, timezone)
     measures = _measures(db, path, wanted)
-    zone = _zone(db, MEASURES, timezone)
-    frame = fetch_sql(db, _SQL, measures=measures, timezone=zone).to_pandas()
+    frame = fetch_sql(db, _SQL / "daily_measures.sql", measures=measures).to_pandas()
     shared = frame.loc[frame["two_holdings"], "animal_id"].value_counts()
     if (shared > 3).any() and (shared / frame["animal_id"].value_counts()).max() > 0.25:
         raise UserError(
@@ -75,33 +73,24 @@ def read_daily(
 
 def read_days(db: Database, table: Table, path: Path, timezone: str | None) -> pd.DataFrame:
     """A small table, with `time` cut to its day."""
-    read_table(db, table, [path])
-    return _as_days(db.table(table.name).df(), _zone(db, table, timezone))
+    _read(db, table, path, timezone)
+    frame = db.table(table.name).df()
+    return frame.assign(time=frame["time"].dt.floor("D"))
 
 
-def other_columns(db: Database, measure: str, timezone: str | None) -> pd.DataFrame:
-    """What else the measures' file says, where known factors may be found."""
-    return _as_days(
-        db.table(MEASURES.name).select(f"* EXCLUDE ({quoted(measure)})").df(),
-        _zone(db, MEASURES, timezone),
-    )
+def other_columns(db: Database, measure: str) -> pd.DataFrame:
+    """What else the file last given to `read_daily` says, where known factors may be found."""
+    return fetch_sql(db, _SQL / "daily_extremes.sql", measure=measure).to_pandas()
 
 
-def _as_days(frame: pd.DataFrame, timezone: str | None) -> pd.DataFrame:
-    time = frame["time"]
-    if timezone:
-        time = time.dt.tz_localize("UTC").dt.tz_convert(timezone).dt.tz_localize(None)
-    return frame.assign(time=time.dt.floor("D"))
-
-
-def _zone(db: Database, table: Table, timezone: str | None) -> str | None:
-    """Plain dates are days already, and no time zone moves them."""
-    if timezone is None:
-        return None
-    if timezone not in available_timezones():
+def _read(db: Database, table: Table, path: Path, timezone: str | None) -> None:
+    """Read a file, and turn its times into local ones. No time zone moves plain dates."""
+    if timezone and timezone not in available_timezones():
         raise UserError(f"Unknown time zone {timezone}. Give a name such as Europe/Zurich.")
-    timed = value_of(db, f"SELECT bool_or(time <> time::DATE) FROM {table.name}")
-    return timezone if timed else None
+    if not read_table(db, table, [path]).rows_used:
+        raise UserError(f"{path.name} has no usable row.")
+    if timezone and value_of(db, f"SELECT bool_or(time <> time::DATE) FROM {table.name}"):
+        db.execute(f"UPDATE {table.name} SET time = timezone(?, timezone('UTC', time))", [timezone])
 
 
 def _measures(db: Database, path: Path, wanted: tuple[str, ...]) -> list[str]:

@@ -2,9 +2,7 @@
 -- Means are rounded to FLOAT, so that the order in which threads add cannot show.
 WITH records AS (
     SELECT DISTINCT
-        animal_id, holding_id, "group",
-        CASE WHEN $timezone::VARCHAR IS NULL THEN time
-             ELSE timezone($timezone, timezone('UTC', time)) END AS time,
+        animal_id, holding_id, "group", time,
         try_cast(COLUMNS(lambda c: list_contains($measures, c)) AS FLOAT) AS "value \0"
     FROM measures
 )

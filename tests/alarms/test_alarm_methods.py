@@ -94,6 +94,28 @@ def test_a_change_of_the_whole_group_raises_one_group_alarm(length):
     assert list(np.flatnonzero(alarms(days)[40])) == [3]
 
 
+@pytest.mark.parametrize("sick", [10, 20, 30])
+def test_an_outbreak_names_the_sick_and_not_the_well(sick):
+    values = noise(animals=50)
+    values[40:45, :sick] -= 6
+    alarm = alarms(herd(x=values))[40:50]
+    assert alarm[:5, :sick].mean() > 0.9
+    assert alarm[:, sick:].sum() + alarm[5:].sum() <= 2
+
+
+def test_a_change_in_proportion_to_each_animals_level_is_one_group_alarm():
+    values = noise(animals=50)
+    values[40:] *= 0.6
+    days = herd(x=values)
+    assert len(group_alarms(days, hmm(days))) == 1
+    assert alarms(days)[40:].sum() <= 5
+
+
+def test_a_skewed_measure_does_not_flood_the_list():
+    values = np.random.default_rng(0).lognormal(0, 0.8, (120, 50))
+    assert alarms(herd(x=values))[30:].mean() < 0.025
+
+
 def test_a_move_to_another_group_is_no_alarm():
     values, group = noise(), np.tile(np.arange(20) // 10, (70, 1))
     values[:, 10:] += 40
