@@ -28,6 +28,7 @@ Say = Callable[[str], None]
 
 _FORMAT_VERSION = 1
 _SECONDS_BETWEEN_REPORTS = 10
+_WARMED_UP = 20  # repeats; before that, the workers' start distorts an estimate
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,8 @@ def _show_progress(endings: Iterator[None], count: int, say: Say) -> None:
         now = time.monotonic()
         if done < count and now - shown > _SECONDS_BETWEEN_REPORTS:
             minutes = (now - began) / done * (count - done) / 60
-            say(f"{done:,} of {count:,} repeats done, about {minutes:,.1f} minutes to go")
+            estimate = f", about {minutes:,.1f} minutes to go" if done >= _WARMED_UP else ""
+            say(f"{done:,} of {count:,} repeats done{estimate}")
             shown = now
     say(f"{count:,} repeats took {time.monotonic() - began:,.1f} s")
 

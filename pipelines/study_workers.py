@@ -1,10 +1,12 @@
 """Run repeats on local cores or on a Dask cluster. Each runner yields as a repeat ends."""
 
+import logging
 import multiprocessing
 import os
 import signal
 import socket
 import threading
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -17,7 +19,7 @@ from registries.errors import UserError
 Repeats = list[tuple[Job, int]]
 
 _RESUME = "Finished repeats are kept: run the same command again to go on."
-_PATIENCE_SECONDS = 15
+_PATIENCE_SECONDS = 10
 
 
 def on_cores(repeats: Repeats, processes: int) -> Iterator[None]:
@@ -53,12 +55,14 @@ def cluster_runner(address: str) -> Any:
     """Prefect's task runner for the scheduler at `address`."""
     from prefect_dask import DaskTaskRunner
 
+    logging.getLogger("distributed.client").disabled = True  # its tracebacks repeat our messages
     return DaskTaskRunner(address=address, client_kwargs={"timeout": _PATIENCE_SECONDS})
 
 
 def on_cluster(repeats: Repeats, shared_prefect: bool) -> Iterator[None]:
     """Submit each repeat as a task of the current flow. Dask reruns those of a lost worker."""
     import distributed
+    from distributed.client import ClosedClientError
     from prefect import task
     from prefect.cache_policies import NO_CACHE
     from prefect.context import FlowRunContext
@@ -68,13 +72,19 @@ def on_cluster(repeats: Repeats, shared_prefect: bool) -> Iterator[None]:
     _keep_offline(runner.client)
     as_task = task(name="repeat", cache_policy=NO_CACHE, persist_result=False)
     repeat_task: Any = as_task(_repeat_on_worker)
-    futures = [repeat_task.submit(*repeat) for repeat in repeats]
-    by_key = {future.wrapped_future.key: future for future in futures}
-    waiting = [future.wrapped_future for future in by_key.values()]
+    waiting, running = deque(repeats), {}
+    endings = distributed.as_completed(loop=runner.client.loop)
+    lost = (distributed.KilledWorker, distributed.CancelledError, ClosedClientError, OSError)
     try:
-        for done in distributed.as_completed(waiting, loop=runner.client.loop):
-            yield by_key[done.key].result()
-    except (distributed.KilledWorker, distributed.CancelledError, RepeatFailed) as error:
+        while waiting or running:
+            # Submitting is slow, so stay just ahead of however many workers there are now.
+            ahead = 2 * sum(runner.client.nthreads().values()) + 2
+            while waiting and len(running) < ahead:
+                future = repeat_task.submit(*waiting.popleft())
+                running[future.wrapped_future.key] = future
+                endings.add(future.wrapped_future)
+            yield running.pop(next(endings).key).result()
+    except (*lost, RepeatFailed) as error:
         cause = error if isinstance(error, RepeatFailed) else type(error).__name__
         raise UserError(f"The cluster failed to finish a repeat ({cause}). {_RESUME}") from None
 
@@ -110,7 +120,7 @@ def _check_workers(runner: Any, data: Path, shared_prefect: bool) -> None:
     from distributed.exceptions import WorkerStartTimeoutError
 
     try:
-        runner.client.wait_for_workers(1, timeout=4 * _PATIENCE_SECONDS)
+        runner.client.wait_for_workers(1, timeout=6 * _PATIENCE_SECONDS)
     except WorkerStartTimeoutError:
         raise UserError(f"The Dask scheduler at {runner.address} has no workers.") from None
     except (OSError, ValueError):

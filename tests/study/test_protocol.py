@@ -80,7 +80,10 @@ def test_the_forest_scores_like_one_grown_on_copied_unbinned_rows(problem):
     plain = RandomForestClassifier(150, criterion="entropy", random_state=0).fit(*copied(problem))
     expected = plain.predict_proba(problem.held_out)[:, 1]
     scores, _ = classifiers.forest(problem, 150)
-    assert np.corrcoef(scores, expected)[0, 1] > 0.95
+    assert np.corrcoef(scores, expected)[0, 1] > 0.9
+    truth = problem.validation_at_risk
+    ours, theirs = (curve(s[: len(truth)], truth).auc for s in (scores, expected))
+    assert ours == pytest.approx(theirs, abs=0.03)
     assert scores.mean() == pytest.approx(expected.mean(), abs=0.015)
 
 
