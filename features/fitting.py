@@ -41,3 +41,14 @@ def apply_fit(snapshot: pd.DataFrame, fit: FeatureFit) -> pd.DataFrame:
     if unseen:
         snapshot = fill_absent(snapshot.reindex(columns=[*snapshot.columns, *unseen]))
     return pd.concat([snapshot, pd.DataFrame(fitted, snapshot.index)], axis=1)[fit.names]
+
+
+def unavailable_features(snapshot: pd.DataFrame, fit: FeatureFit, names: list[str]) -> list[str]:
+    """Those of `names` that have no value in this snapshot because their input is gone.
+
+    A category that merely no longer occurs is 0 for everyone, and so is still available.
+    """
+    fitted = {f"dynamics_{series}" for series in series_in(snapshot)}
+    fitted |= {f"{rate}_shrunk" for rate in fit.priors if f"_{rate}_cases" in snapshot}
+    absent = [name for name in names if name not in snapshot and name not in fitted]
+    return [n for n in absent if not (describe(n).slots and describe(n).zero_with in snapshot)]

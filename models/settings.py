@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from registries.tables import VISIT_KINDS
+
+GROUNDS = ("follow_up", "due", "added", "random", "risk")
+
 
 @dataclass(frozen=True)
 class ModelSettings:
@@ -29,6 +33,7 @@ class PlanSettings:
     interval_years_by_type: dict[str, int] = field(default_factory=lambda: {"summering": 8})
     small_farm_units: float = 3
     small_farm_interval_years: int | None = None
+    basic_kinds: tuple[str, ...] = ("routine",)
     follow_up_months: int = 24
     unannounced_basic_share: float = 0.2
     unannounced_share: float = 0.4
@@ -37,6 +42,8 @@ class PlanSettings:
         for name in ("extra_share", "random_share", "unannounced_basic_share", "unannounced_share"):
             _require(self, name, 0, 1)
         _require(self, "follow_up_months", 0, 240)
+        if not set(self.basic_kinds) <= set(VISIT_KINDS):
+            raise ValueError(f"basic_kinds must be among {', '.join(VISIT_KINDS)}")
         if min(self.capacity or 0, *self.canton_capacity.values(), 0) < 0:
             raise ValueError("a capacity cannot be negative")
         intervals = [self.interval_years, self.small_farm_interval_years]

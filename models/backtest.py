@@ -1,0 +1,61 @@
+"""Score past years' visits with what was known before them."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from features.examples import PastYear, examples_before
+from features.fitting import apply_fit
+from models.audit import audit_groups
+from models.encoding import encode
+from models.forest import predict
+from models.index import FOREST, prepare_examples, train
+from models.rules import RULES, lottery, rule_scores
+from models.training import Examples, Recipe
+
+RANKERS = (FOREST, "logistic", *RULES, "random")
+
+
+def backtest(years: list[PastYear], recipe: Recipe) -> pd.DataFrame:
+    """One row per tested year and visited holding: its outcome, groups and each ranker's score.
+
+    The forest and the logistic regression are missing in a year with too little to learn from.
+    """
+    trials = []
+    for year in years[::-1][: recipe.model.backtest_years][::-1]:
+        snapshot = year.snapshot
+        trial = audit_groups(snapshot).assign(
+            as_of=year.as_of,
+            at_risk=year.labels[max(year.labels)],
+            random=lottery(snapshot.index, recipe.seed, year.as_of),
+            **rule_scores(snapshot),
+        )
+        if prepared := prepare_examples(*examples_before(years, year.as_of), recipe):
+            fit, examples = prepared
+            trained = train(examples, recipe)
+            matrix = encode(apply_fit(snapshot, fit), trained.encoding)
+            trial[FOREST] = predict(trained.forest, matrix, recipe.threads)
+            trial["risk"] = trained.calibration.risk(trial[FOREST].to_numpy())
+            trial["logistic"] = _logistic_scores(examples, matrix)
+        trials.append(trial)
+    return pd.concat(trials).reset_index() if trials else pd.DataFrame()
+
+
+def _logistic_scores(examples: Examples, matrix: np.ndarray) -> np.ndarray:
+    """A fair linear rival: standardised, outliers clipped, missing at the mean, well penalised."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+    from threadpoolctl import threadpool_limits
+
+    mean, spread = np.nanmean(examples.matrix, axis=0), np.nanstd(examples.matrix, axis=0) + 1e-9
+
+    def scaled(rows: np.ndarray) -> np.ndarray:
+        return np.nan_to_num(np.clip((rows - mean) / spread, -3, 3), copy=False)
+
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        model = LogisticRegression(C=0.003, max_iter=60).fit(
+            scaled(examples.matrix), examples.at_risk
+        )
+        return model.decision_function(scaled(matrix))

@@ -1,0 +1,119 @@
+"""A random forest as plain arrays, and its scores."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import numba
+import numpy as np
+
+LEAF = -1
+
+
+@dataclass(frozen=True)
+class Forest:
+    """The nodes of all trees, each tree depth first, so a node's left child is the next node."""
+
+    roots: np.ndarray  # each tree's first node, and lastly the number of nodes
+    right: np.ndarray  # LEAF in a leaf
+    feature: np.ndarray
+    threshold: np.ndarray  # float32; a value up to it goes left
+    missing_left: np.ndarray
+    value: np.ndarray  # the at-risk share of the node's training weight
+    cover: np.ndarray  # that weight
+
+    @property
+    def trees(self) -> int:
+        return len(self.roots) - 1
+
+    @property
+    def base_value(self) -> float:
+        """The score of a holding about which nothing is known."""
+        return float(self.value[self.roots[:-1]].mean())
+
+    @property
+    def splits(self) -> tuple[np.ndarray, ...]:
+        return self.roots, self.right, self.feature, self.threshold, self.missing_left
+
+
+def from_trees(trees: Sequence[Any]) -> Forest:
+    """Copy scikit-learn's `tree_` objects."""
+    roots = np.cumsum([0, *(tree.node_count for tree in trees)])
+
+    def joined(name: str) -> np.ndarray:
+        return np.concatenate([getattr(tree, name) for tree in trees])
+
+    right, exact = joined("children_right"), joined("threshold")
+    rounded = exact.astype(np.float32)
+    return Forest(
+        roots,
+        np.where(right < 0, LEAF, right + np.repeat(roots[:-1], np.diff(roots))).astype(np.int32),
+        np.maximum(joined("feature"), 0).astype(np.int32),
+        np.where(rounded > exact, np.nextafter(rounded, np.float32(-np.inf)), rounded),
+        joined("missing_go_to_left").astype(bool),
+        joined("value")[:, 0, 1].copy(),
+        joined("weighted_n_node_samples"),
+    )
+
+
+def predict(
+    forest: Forest, matrix: np.ndarray, threads: int = 1, usable: np.ndarray | None = None
+) -> np.ndarray:
+    """The mean over trees, or over those marked in `usable` (trees by rows); NaN if none is."""
+    scores = np.empty(len(matrix))
+
+    def score(rows: slice) -> None:
+        mask = (
+            np.ones((forest.trees, len(scores[rows])), bool) if usable is None else usable[:, rows]
+        )
+        scores[rows] = _predict(
+            *forest.splits, forest.value, matrix[rows], np.ascontiguousarray(mask)
+        )
+
+    in_chunks(score, len(matrix), threads)
+    return scores
+
+
+def in_chunks(work: Callable[[slice], None], rows: int, threads: int) -> None:
+    """Threads share rows, never trees, so results do not depend on their number."""
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(work, [slice(start, start + 512) for start in range(0, rows, 512)]))
+
+
+@numba.njit(cache=True, nogil=True, error_model="numpy")
+def _predict(
+    roots: np.ndarray,
+    right: np.ndarray,
+    feature: np.ndarray,
+    threshold: np.ndarray,
+    missing_left: np.ndarray,
+    value: np.ndarray,
+    matrix: np.ndarray,
+    usable: np.ndarray,
+) -> np.ndarray:
+    """All rows take one step down before any takes the next, so none waits for memory."""
+    total, count = np.zeros(len(matrix)), np.zeros(len(matrix))
+    rows, nodes = np.empty(len(matrix), np.uint32), np.empty(len(matrix), np.uint32)
+    for tree in range(len(roots) - 1):
+        active = 0
+        for row in range(len(matrix)):
+            rows[active] = row
+            nodes[row] = roots[tree]
+            active += usable[tree, row] & (right[roots[tree]] != LEAF)
+        while active:
+            going = 0
+            for k in range(active):
+                row = rows[k]
+                node = nodes[row]
+                x = matrix[row, np.uint32(feature[node])]
+                left = (x <= threshold[node]) | ((x != x) & missing_left[node])
+                child = np.uint32(right[node] + left * (node + 1 - right[node]))
+                nodes[row] = child
+                rows[going] = row
+                going += right[child] != LEAF
+            active = going
+        for row in range(len(matrix)):
+            total[row] += usable[tree, row] * value[nodes[row]]
+            count[row] += usable[tree, row]
+    return total / count

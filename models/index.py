@@ -1,0 +1,92 @@
+"""A species' risk index: train it on past years, and rank today's holdings with it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from features.catalogue import describe
+from features.fitting import FeatureFit, apply_fit, fit_features
+from models.calibration import Calibration, fit_calibration
+from models.encoding import Encoding, encode
+from models.forest import Forest, predict
+from models.rules import RULES, lottery, rule_scores
+from models.shapley import shap_values
+from models.training import Examples, Recipe, encode_examples, grow_forest
+
+FOREST = "forest"
+
+
+@dataclass(frozen=True)
+class Trained:
+    encoding: Encoding
+    forest: Forest
+    calibration: Calibration
+
+
+@dataclass(frozen=True)
+class Index:
+    ranker: str  # FOREST or a rule
+    why: str  # "trained", "few_violations" or "rule_won"
+    fit: FeatureFit
+    trained: Trained | None = None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    scores: pd.DataFrame  # by holding_id, in the snapshot's order, as are the others
+    features: pd.DataFrame
+    explanations: pd.DataFrame
+    explained: pd.DataFrame  # the value behind each explanation
+
+
+def train(examples: Examples, recipe: Recipe) -> Trained:
+    """Calibrated on the scores of trees that saw no row of the holding."""
+    forest, unseen = grow_forest(examples, recipe.model.trees, recipe, recipe.seed)
+    held_out = predict(forest, examples.matrix, recipe.threads, usable=unseen)
+    return Trained(examples.encoding, forest, fit_calibration(held_out, examples.at_risk))
+
+
+def at_risk_holdings(at_risk: pd.Series) -> int:
+    return at_risk.index[at_risk.to_numpy(bool)].nunique()
+
+
+def prepare_examples(
+    snapshots: pd.DataFrame, at_risk: pd.Series, recipe: Recipe
+) -> tuple[FeatureFit, Examples] | None:
+    """Fit the features to the training rows. None if there is too little to learn from."""
+    if min(at_risk_holdings(at_risk), at_risk_holdings(~at_risk)) < recipe.model.least_at_risk:
+        return None
+    fit = fit_features(snapshots, recipe.features, recipe.seed)
+    frame = apply_fit(snapshots, fit)[[name for name in fit.names if describe(name).in_model]]
+    examples = encode_examples(frame, at_risk.to_numpy(bool))
+    return (fit, examples) if examples.encoding.names else None
+
+
+def score_holdings(
+    index: Index, snapshot: pd.DataFrame, features: pd.DataFrame, recipe: Recipe
+) -> pd.DataFrame:
+    if trained := index.trained:
+        score = predict(trained.forest, encode(features, trained.encoding), recipe.threads)
+        risk = trained.calibration.risk(score)
+    else:
+        score, risk = rule_scores(snapshot)[index.ranker], np.full(len(snapshot), np.nan)
+    order = np.lexsort((lottery(snapshot.index, recipe.seed, "ties"), -score))
+    scores = pd.DataFrame({"canton": snapshot["_canton"], "rank": np.argsort(order) + 1})
+    scores["canton_rank"] = scores.groupby("canton")["rank"].rank().astype(int)
+    return scores.assign(ranker=index.ranker, score=score, risk=risk)
+
+
+def rank(index: Index, snapshot: pd.DataFrame, species: str, recipe: Recipe) -> Ranking:
+    """Score and explain every holding. A rule's one feature explains its whole score."""
+    features = explained = apply_fit(snapshot, index.fit)
+    scores = score_holdings(index, snapshot, features, recipe).assign(species=species)
+    if trained := index.trained:
+        shares = shap_values(trained.forest, encode(features, trained.encoding), recipe.threads)
+        names, base_value = trained.encoding.names, trained.forest.base_value
+    else:
+        shares, names, base_value = scores[["score"]].to_numpy(), [RULES[index.ranker].feature], 0.0
+        explained = snapshot
+    explanations = pd.DataFrame(shares, snapshot.index, names, copy=False)
+    explanations.insert(0, "base_value", base_value)
+    return Ranking(scores, features, explanations, explained[names])

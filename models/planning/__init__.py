@@ -1,0 +1,1 @@
+"""Turn rankings into a year of visits."""

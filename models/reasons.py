@@ -1,0 +1,79 @@
+"""Each holding's main reasons, with its value and that of similar farms."""
+
+import numpy as np
+import pandas as pd
+
+from features.catalogue import describe
+from features.peers import peer_groups
+from models.index import Ranking
+
+RAISING, LOWERING = 5, 3
+
+
+def main_reasons(ranking: Ranking, snapshot: pd.DataFrame) -> pd.DataFrame:
+    """One row per holding and reason: those that raise its score most, then those that lower it.
+
+    A numeric feature has `value` and the peers' median in `peer_value`; a category has `category`
+    and the peers' commonest in `peer_category`.
+    """
+    names = ranking.explained.columns
+    shares = ranking.explanations[names].to_numpy()
+    rows, columns = _strongest(shares)
+    groups = peer_groups(snapshot)
+    numbers = ranking.explained.select_dtypes("number")
+    texts = ranking.explained.drop(columns=numbers.columns)
+
+    def own_and_peers(frame: pd.DataFrame, typical: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+        column = frame.columns.get_indexer(names)[columns]
+        here = column >= 0
+        own, peers = np.full((2, len(rows)), np.nan if frame is numbers else None)
+        own[here] = frame.to_numpy()[rows[here], column[here]]
+        here &= groups[rows] >= 0
+        peers[here] = typical.to_numpy()[
+            typical.index.get_indexer(groups[rows[here]]), column[here]
+        ]
+        return own, peers
+
+    value, peer_value = own_and_peers(numbers, numbers.groupby(groups).median())
+    commonest = texts.groupby(groups).agg(_commonest) if texts.shape[1] else texts
+    category, peer_category = own_and_peers(texts, commonest)
+    return pd.DataFrame(
+        {
+            "holding_id": snapshot.index[rows],
+            "feature": names[columns],
+            "contribution": shares[rows, columns],
+            "value": value,
+            "peer_value": peer_value,
+            "category": pd.array(category, "str"),
+            "peer_category": pd.array(peer_category, "str"),
+        }
+    )
+
+
+def group_totals(explanations: pd.DataFrame) -> pd.DataFrame:
+    """SHAP values added up by feature group."""
+    members: dict[str, list[str]] = {}
+    for name in explanations.columns.drop("base_value"):
+        members.setdefault(describe(name).group, []).append(name)
+    totals = {group: explanations[names].to_numpy().sum(axis=1) for group, names in members.items()}
+    return pd.DataFrame(totals, explanations.index)
+
+
+def _strongest(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    rows, columns = [], []
+    everyone = np.arange(len(shares))
+    for sign, count in ((1, RAISING), (-1, LOWERING)):
+        signed = np.multiply(shares, sign, dtype=np.float32, order="C")
+        for _ in range(count):
+            best = signed.argmax(axis=1)
+            real = signed[everyone, best] > 0
+            rows.append(everyone[real])
+            columns.append(best[real])
+            signed[everyone, best] = 0
+    order = np.argsort(np.concatenate(rows), kind="stable")
+    return np.concatenate(rows)[order], np.concatenate(columns)[order]
+
+
+def _commonest(values: pd.Series) -> str | None:
+    modes = values.mode()
+    return modes.iloc[0] if len(modes) else None

@@ -1,0 +1,40 @@
+"""The simple rules that a forest must beat, and the seeded order that breaks ties."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Rule:
+    feature: str  # shown as the reason
+    score: Callable[[pd.DataFrame], pd.Series]
+
+
+RULES = {
+    "previous_violation": Rule("violation_share", lambda farms: farms["violation_share"].fillna(0)),
+    "longest_unvisited": Rule(
+        "days_since_visit", lambda farms: (1 - 365 / (365 + farms["days_since_visit"])).fillna(1)
+    ),
+    "no_programme": Rule("in_raus", lambda farms: 1 - farms[["in_bts", "in_raus"]].max(axis=1)),
+}
+DEFAULT_RULE = "previous_violation"
+
+
+def rule_scores(snapshot: pd.DataFrame) -> dict[str, np.ndarray]:
+    """Scores from 0 to 1, of each rule whose table exists."""
+    return {
+        name: rule.score(snapshot).fillna(0).to_numpy(float)
+        for name, rule in RULES.items()
+        if rule.feature in snapshot
+    }
+
+
+def lottery(holding_ids: Iterable[str], *salt: object) -> np.ndarray:
+    """A number in [0, 1) that depends only on the identifier and the salt."""
+    prefix = "|".join(map(str, salt))
+    digests = (blake2b(f"{prefix}|{id_}".encode(), digest_size=8).digest() for id_ in holding_ids)
+    return (np.frombuffer(b"".join(digests), ">u8") >> 11) / 2**53

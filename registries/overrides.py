@@ -1,0 +1,26 @@
+"""The planner's own additions to a plan, and removals from it."""
+
+from pathlib import Path
+from typing import Any
+
+from registries.database import Database
+from registries.reading import read_table
+from registries.schema import Column, Table
+from registries.settings import TableMapping
+
+OVERRIDES = Table(
+    "overrides",
+    "One row per holding that the office adds to the plan or removes from it.",
+    (
+        Column("holding_id", "id", "The holding.", required=True),
+        Column("action", "code", "What to do.", required=True, codes=("add", "remove")),
+        Column("reason", "text", "Why. The run records it.", required=True),
+    ),
+    key=("holding_id",),
+)
+
+
+def read_overrides(db: Database, path: Path | None) -> Any:
+    """An Arrow table. No row may be wrong, since each is somebody's decision."""
+    read_table(db, OVERRIDES, [path] if path else [], TableMapping(max_rejected_share=0))
+    return db.sql("SELECT COLUMNS(*)::VARCHAR FROM overrides ORDER BY ALL").to_arrow_table()
