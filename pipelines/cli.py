@@ -7,7 +7,9 @@ import click
 
 from pipelines.commands.alarms import alarms
 from pipelines.commands.behaviour import behaviour
+from pipelines.commands.finished import explain, reveal, verify
 from pipelines.commands.patterns import patterns
+from pipelines.commands.run import demo, features, run
 from pipelines.commands.simulate import simulate
 from pipelines.commands.study import study
 from registries.errors import UserError
@@ -24,6 +26,8 @@ def sensors() -> None:
     """Behaviour, health alarms and herd patterns from sensors."""
 
 
+for command in (demo, run, features, explain, reveal, verify):
+    farmrisk.add_command(command)
 farmrisk.add_command(simulate)
 farmrisk.add_command(study)
 sensors.add_command(behaviour)

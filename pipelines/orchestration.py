@@ -84,6 +84,8 @@ def step(name: str, work: Callable[[], T]) -> T:
         try:
             results.append(work())
             return
+        except StepFailed:
+            raise
         except Exception as error:
             failure = StepFailed(f"{name}: {type(error).__name__}", error)
         raise failure  # outside the handler, so that the error is not chained to it

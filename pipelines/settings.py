@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -24,6 +25,15 @@ class ListSettings(_Section):
     language: Language = "en"
     canton_language: dict[str, Language] = {}
 
+    def language_of(self, canton: str) -> str:
+        return self.canton_language.get(canton, self.language)
+
+
+class ScheduleSettings(_Section):
+    max_age_days: int | None = Field(None, ge=1)
+    retries: int = Field(2, ge=0, le=20)
+    retry_seconds: float = Field(300, ge=0)
+
 
 class MachineSettings(_Section):
     memory_mb: int | None = Field(None, ge=200)  # for DuckDB, which spills to disk beyond it
@@ -45,6 +55,12 @@ class Settings(_Section):
     plan: PlanSettings = PlanSettings()
     lists: ListSettings = ListSettings()
     machine: MachineSettings = MachineSettings()
+    schedule: ScheduleSettings = ScheduleSettings()
+
+    def with_capacity(self, capacity: int | None) -> "Settings":
+        if capacity is None:
+            return self
+        return self.model_copy(update={"plan": replace(self.plan, capacity=capacity)})
 
 
 def load_settings(config: Path | None, extracts: Path | None) -> Settings:

@@ -1,0 +1,84 @@
+"""The commands that open a finished run: `explain`, `reveal` and `verify`."""
+
+from pathlib import Path
+
+import click
+
+from pipelines.commands.options import FILE, FOLDER, NEW_PATH, out_option
+from registries.errors import UserError
+
+run_argument = click.argument("run", type=FOLDER)
+language_option = click.option(
+    "--language", type=click.Choice(["en", "de", "fr", "it"]), help="[default: the canton's]"
+)
+
+
+@click.command()
+@run_argument
+@click.argument("holding_id")
+@click.option("--out", type=NEW_PATH, metavar="FILE.html", help="Also write a page for the farmer.")
+@language_option
+def explain(run: Path, holding_id: str, out: Path | None, language: str | None) -> None:
+    """Show one holding's reasons."""
+    from outputs.cantons import holding_text, write_holding_page
+    from pipelines.job.stored import StoredRun
+
+    stored = StoredRun.open(run)
+    listing = stored.listing(holding_id.strip())
+    if listing.farms.empty:
+        raise UserError(
+            "This run ranks no such holding. It may be closed, an abattoir or a market, "
+            "or spelled another way in scores.parquet."
+        )
+    words = stored.words(listing.farms["canton"].iloc[0], language)
+    if out and out.exists():
+        raise UserError(f"{out} exists. Name a new file with --out.")
+    click.echo(holding_text(listing, words))
+    if out:
+        write_holding_page(out, listing, words)
+
+
+@click.command()
+@run_argument
+@click.option("--codebook", type=FILE, required=True, help="From `farmrisk pseudonymise`.")
+@click.option("--canton", required=True)
+@out_option
+@language_option
+def reveal(run: Path, codebook: Path, canton: str, out: Path, language: str | None) -> None:
+    """Write one canton's lists and sheets with real farm numbers."""
+    from outputs.cantons import write_canton
+    from pipelines.folders import new_folder
+    from pipelines.job.stored import StoredRun
+    from registries.codebook import read_codebook
+
+    stored = StoredRun.open(run)
+    cantons = stored.listing().by_canton()
+    name = next((name for name in (canton, canton.upper()) if name in cantons), None)
+    if name is None:
+        raise UserError(f"This run has no canton {canton!r}. It has {', '.join(cantons)}.")
+    listing, numbers = cantons[name], read_codebook(codebook)
+    if unknown := {*listing.farms["holding_id"], *listing.plan["holding_id"]} - numbers.keys():
+        raise UserError(
+            f"{codebook} lacks {len(unknown):,} of the canton's holdings. "
+            "Was it made with these extracts and the same key?"
+        )
+    with new_folder(out) as draft:
+        write_canton(draft, name, listing.renamed(numbers), stored.words(name, language))
+    click.echo(f"Lists with real farm numbers: {out}")
+
+
+@click.command()
+@run_argument
+@click.option("--extracts", type=FOLDER, help="Also recompute the scores from these extracts.")
+def verify(run: Path, extracts: Path | None) -> None:
+    """Check every file of a run against its manifest."""
+    from outputs.manifest import differences, folder_hashes, read_manifest
+
+    expected = read_manifest(run).get("files", {})
+    if damage := differences(expected, folder_hashes(run)):
+        raise UserError("\n  ".join([f"{run} does not match its manifest:", *damage]))
+    click.echo(f"All {len(expected):,} files match the manifest.")
+    if extracts:
+        from pipelines.job.recompute import recompute_scores
+
+        click.echo(recompute_scores(run, extracts))

@@ -1,0 +1,106 @@
+"""`farmrisk run`, `demo` and `features`."""
+
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pipelines.commands.options import (
+    FILE,
+    FOLDER,
+    NEW_PATH,
+    config_option,
+    date_option,
+    extracts_argument,
+    out_option,
+    say,
+)
+
+capacity_option = click.option(
+    "--capacity",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Visits in the plan year. [default: those owed, plus 5% of holdings]",
+)
+overrides_option = click.option(
+    "--overrides", type=FILE, help="A table of holdings to add to the plan or remove from it."
+)
+
+
+@click.command()
+@extracts_argument
+@date_option("--as-of", "Use what was known before this day. [default: where the records end]")
+@click.option("--out", type=NEW_PATH, metavar="DIR", help="A new or empty folder. [default: dated]")
+@capacity_option
+@date_option("--plan-from", "First day of the plan year. [default: the as-of date]")
+@overrides_option
+@click.option("--model", type=FOLDER, metavar="RUN", help="Score with this earlier run's model.")
+@click.option("--previous", type=FOLDER, metavar="RUN", help="Follow on from this run's plan.")
+@config_option
+def run(
+    extracts: Path, out: Path | None, capacity: int | None, config: Path | None, **choices: Any
+) -> None:
+    """Rank and explain every holding, and plan the year's visits."""
+    from pipelines.flow import run_flow
+    from pipelines.job.request import Request
+    from pipelines.settings import load_settings
+
+    out = out or _dated("run")
+    settings = load_settings(config, extracts).with_capacity(capacity)
+    _finish(run_flow(Request(extracts, out, settings, **choices), say), out)
+
+
+@click.command()
+@click.option("--out", type=NEW_PATH, metavar="DIR", help="A new or empty folder. [default: dated]")
+def demo(out: Path | None) -> None:
+    """Simulate a few cantons and run the main job on them."""
+    from pipelines.flow import run_flow
+    from pipelines.folders import work_folder
+    from pipelines.job.request import Request
+    from pipelines.settings import Settings
+    from registries.simulation import World, simulate
+
+    out = out or _dated("demo")
+    with work_folder() as extracts:
+        say("Simulate four cantons")
+        simulate(extracts, World(holdings=4000, cantons=4))
+        result = run_flow(Request(extracts, out, Settings()), say)
+    _finish(["Synthetic data: no figure here is evidence about real farms.", *result], out)
+
+
+@click.command()
+@extracts_argument
+@date_option("--as-of", "Use what was known before this day. [default: where the records end]")
+@out_option
+@config_option
+def features(extracts: Path, as_of: date | None, out: Path, config: Path | None) -> None:
+    """Write only the features, one table per species."""
+    from features.fitting import apply_fit, fit_features
+    from pipelines.folders import new_folder
+    from pipelines.job.inputs import snapshots_at
+    from pipelines.job.stored import species_file, write_table
+    from pipelines.loading import open_extracts
+    from pipelines.settings import load_settings
+
+    settings = load_settings(config, extracts)
+    with new_folder(out) as draft:
+        say("Read and check")
+        with open_extracts(extracts, settings, required=("holdings",)) as loaded:
+            as_of = loaded.resolve_as_of(as_of)
+            say(f"Build features as of {as_of}")
+            snapshots = snapshots_at(loaded, as_of, settings)
+            if unused := sum(r.rows_read - r.rows_used for r in loaded.reports.values()):
+                say(f"{unused:,} rows were not used; `farmrisk check` says why")
+        for species, snapshot in snapshots.items():
+            table = apply_fit(snapshot, fit_features(snapshot, settings.features, settings.seed))
+            write_table(draft, species_file("features", species), table.reset_index())
+    click.echo(f"Features: {out / 'features'}")
+
+
+def _dated(kind: str) -> Path:
+    return Path(f"farmrisk-{kind}-{datetime.now():%Y%m%d-%H%M%S}")
+
+
+def _finish(result: list[str], out: Path) -> None:
+    click.echo("\n".join([*result, f"Report: {out / 'report.html'}", f"Lists:  {out / 'cantons'}"]))

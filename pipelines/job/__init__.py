@@ -1,0 +1,1 @@
+"""The main job. `steps.py` reads from top to bottom; the other modules are its stages."""

@@ -1,0 +1,134 @@
+"""Read the extracts, and take from them all that the later stages need."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from features.examples import PastYear, past_years
+from features.history import count_contradictions
+from features.records import known_visits, places
+from features.snapshot import MOVEMENT_TABLES, species_to_rank, take_snapshot
+from outputs.manifest import file_hash
+from pipelines.job.request import Request
+from pipelines.loading import open_extracts
+from pipelines.settings import Settings
+from registries.errors import UserError
+from registries.extracts import Extracts
+from registries.overrides import read_overrides
+from registries.quality import Quality
+
+MOST_SPECIES = 50
+
+
+class ExtractsChanged(UserError):
+    """Passes once the delivery is complete, so a scheduled run tries again."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    as_of: date
+    records_from: date  # the start of the inspections' coverage
+    snapshots: dict[str, pd.DataFrame]
+    years: dict[str, list[PastYear]]
+    visits: pd.DataFrame
+    places: pd.DataFrame
+    overrides: pd.DataFrame
+    quality: Quality
+    contradictions: dict[str, int]
+    synthetic: bool
+
+
+@contextmanager
+def open_unchanged(folder: Path, settings: Settings) -> Iterator[tuple[Extracts, dict[str, str]]]:
+    """The extracts, and their files' hashes, which are complete when the block ends."""
+    before, hashes = _stamps(folder), dict[str, str]()
+    try:
+        with open_extracts(folder, settings) as extracts, ThreadPoolExecutor(1) as hasher:
+            pending = hasher.map(file_hash, extracts.files)
+            yield extracts, hashes
+            names = (path.relative_to(folder).as_posix() for path in extracts.files)
+            hashes.update(zip(names, pending, strict=True))
+    except (UserError, FileNotFoundError):
+        _require_unchanged(before, _stamps(folder))  # half a file looks like a bad one
+        raise
+    # A new part beside those read means that the delivery was not complete.
+    parts = {path.parent for path in extracts.files} - {folder}
+    _require_unchanged(
+        *(
+            {p: s for p, s in stamps.items() if p in extracts.files or p.parent in parts}
+            for stamps in (before, _stamps(folder))
+        )
+    )
+
+
+def choose_as_of(extracts: Extracts, request: Request) -> date:
+    as_of = extracts.resolve_as_of(request.as_of)
+    if request.today:
+        moved = any(extracts.has(table) for table in MOVEMENT_TABLES.values())
+        allowed = request.settings.schedule.max_age_days or (45 if moved else 366)
+        if (request.today - as_of).days > allowed:
+            raise UserError(
+                f"The extracts end before {as_of}, more than {allowed} days ago. Refresh them, "
+                "or raise schedule.max_age_days."
+            )
+    return as_of
+
+
+def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[str, pd.DataFrame]:
+    """Each species that some holding keeps."""
+    names = species_to_rank(extracts, as_of)
+    if len(names) > MOST_SPECIES:
+        raise UserError(f"The extracts name {len(names)} species; the limit is {MOST_SPECIES}.")
+    snapshots = {name: take_snapshot(extracts, as_of, name, settings.features) for name in names}
+    if not any(len(snapshot) for snapshot in snapshots.values()):
+        raise UserError(
+            f"No open holding keeps any species before {as_of}. Check --as-of, or give `holdings` "
+            "a `species` column."
+        )
+    return {name: snapshot for name, snapshot in snapshots.items() if len(snapshot)}
+
+
+def gather_inputs(extracts: Extracts, as_of: date, request: Request, draft: Path) -> Inputs:
+    settings = request.settings
+    extracts.write_rejects(draft / "rejects.csv")
+    quality = extracts.quality(as_of)
+    overrides = read_overrides(extracts.db, request.overrides).to_pandas()
+    snapshots = snapshots_at(extracts, as_of, settings)
+    most = 0 if request.model else settings.model.training_years
+    inspected = extracts.coverage("inspections", as_of)
+    return Inputs(
+        as_of,
+        inspected.start if inspected else as_of,
+        snapshots,
+        {name: past_years(extracts, as_of, name, settings.features, most) for name in snapshots},
+        known_visits(extracts, as_of),
+        places(extracts),
+        overrides,
+        quality,
+        count_contradictions(extracts) if extracts.has("cattle_events") else {},
+        (request.extracts / "truth" / "holdings.csv").is_file(),
+    )
+
+
+def _stamps(folder: Path) -> dict[Path, tuple[int, int]]:
+    stamps = {}
+    for path in folder.rglob("*"):
+        if (
+            not any(part.startswith(".") for part in path.relative_to(folder).parts)
+            and path.is_file()
+        ):
+            status = path.stat()
+            stamps[path] = status.st_size, status.st_mtime_ns
+    return stamps
+
+
+def _require_unchanged(before: dict, after: dict) -> None:
+    if changed := sorted(path for path in before | after if before.get(path) != after.get(path)):
+        raise ExtractsChanged(
+            f"{changed[0]} changed while it was being read. Run again when the delivery is complete."
+        ) from None

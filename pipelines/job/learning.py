@@ -1,0 +1,91 @@
+"""Backtest and train one species' index, or take it from a stored model."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import pandas as pd
+
+from features.catalogue import describe
+from features.examples import PastYear, examples_before
+from features.fitting import fit_features, unavailable_features
+from models.audit import audit, audit_groups, dairy_bias, stability
+from models.backtest import backtest
+from models.encoding import encode
+from models.evidence import weigh
+from models.index import FOREST, Index, Ranking, at_risk_holdings, prepare_examples, train
+from models.rules import RULES
+from models.storage import Model, SpeciesModel
+from models.training import Examples, Recipe
+from registries.errors import UserError
+
+
+@dataclass(frozen=True)
+class Learned:
+    model: SpeciesModel
+    trials: pd.DataFrame  # of the backtest
+    examples: Examples | None = None
+
+
+def learn(
+    snapshot: pd.DataFrame, years: list[PastYear], as_of: date, capacity: float, recipe: Recipe
+) -> Learned:
+    trials = backtest(years, recipe)
+    evidence = weigh(trials, capacity, recipe.seed)
+    rows, at_risk = examples_before(years, as_of)
+    training = {
+        "years": [str(year.as_of) for year in years],
+        "rows": len(rows),
+        "at_risk": at_risk_holdings(at_risk),
+    }
+    prepared = None if evidence.verdict == "loses" else prepare_examples(rows, at_risk, recipe)
+    if prepared is None:
+        why = "rule_won" if evidence.verdict == "loses" else "few_violations"
+        index = Index(evidence.rival, why, fit_features(snapshot, recipe.features, recipe.seed))
+        return Learned(SpeciesModel(index, evidence, training), trials)
+    fit, examples = prepared
+    index = Index(FOREST, "trained", fit, train(examples, recipe))
+    return Learned(SpeciesModel(index, evidence, training), trials, examples)
+
+
+def reuse(
+    model: Model, species: str, snapshot: pd.DataFrame, as_of: date, recipe: Recipe
+) -> Learned:
+    """Refuses a model that knows the future, or whose features these extracts cannot give."""
+    if model.as_of > as_of:
+        raise UserError(
+            f"The model was trained on records up to {model.as_of}, after the as-of date {as_of}."
+        )
+    if species not in model.species:
+        raise UserError(f"The model has no index for {species}. Run without --model.")
+    changed = [k for k, v in vars(model.settings).items() if v != getattr(recipe.features, k)]
+    if changed:
+        raise UserError(f"The model's features were made with another features.{changed[0]}.")
+    index = model.species[species].index
+    if index.trained:
+        encoding = index.trained.encoding
+        lacking = unavailable_features(snapshot, index.fit, encoding.names)
+        lacking += [
+            name
+            for name in snapshot.columns.intersection(encoding.names)
+            if (snapshot[name].dtype == "str") != (name in encoding.categories)
+        ]
+    else:
+        lacking = [name for name in [RULES[index.ranker].feature] if name not in snapshot]
+    if lacking:
+        raise UserError(
+            f"The extracts no longer give {len(lacking)} of the model's features for {species}, "
+            f"such as {lacking[0]} ({describe(lacking[0]).text}). Restore them, or run without --model."
+        )
+    return Learned(model.species[species], pd.DataFrame())
+
+
+def examine(learned: Learned, ranking: Ranking, snapshot: pd.DataFrame, recipe: Recipe) -> dict:
+    """The audit, as the fields of a species' report."""
+    today = audit_groups(snapshot).assign(score=ranking.scores["score"])
+    ranker, examples = learned.model.index.ranker, learned.examples
+    return {
+        "audit": audit(today, learned.trials, ranker, recipe.seed),
+        "dairy": dairy_bias(learned.trials, ranker, recipe.seed),
+        "stability": examples
+        and stability(examples, encode(ranking.features, examples.encoding), today, recipe),
+    }

@@ -1,0 +1,88 @@
+"""Plan the year, following on from the previous run if there is one."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from models.changes import list_changes
+from models.planning.brief import EarlierPlan, extend_ledger, make_brief
+from models.planning.summary import outcomes_by_ground, picked_again, summarise_plan
+from models.planning.visits import Brief, candidates, plan_visits
+from models.settings import PlanSettings
+from outputs.spreadsheets import write_csv
+from pipelines.job.inputs import Inputs
+from pipelines.job.request import Request
+from pipelines.job.stored import LEDGER, StoredRun, write_table
+from registries.errors import UserError
+
+
+@dataclass(frozen=True)
+class Planned:
+    visits: pd.DataFrame
+    summary: list[dict]
+    since: dict | None  # what the report says about the previous run
+
+
+def brief_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> Brief:
+    earlier, plan_from = None, inputs.as_of
+    if previous:
+        if previous.day("as_of") > inputs.as_of:
+            raise UserError(
+                f"The previous run is as of {previous.day('as_of')}, later than this one "
+                f"({inputs.as_of}). Are these older extracts?"
+            )
+        earlier = EarlierPlan(
+            previous.day("plan_from"),
+            previous.table("plan.parquet"),
+            previous.manifest["capacity"],
+            PlanSettings(**previous.manifest["settings"]["plan"]),
+        )
+        plan_from = earlier.plan_from if earlier.covers(inputs.as_of) else plan_from
+    columns = ["_canton", "_holding_type", "livestock_units"]
+    holdings = pd.concat(
+        snapshot.reindex(columns=columns) for snapshot in inputs.snapshots.values()
+    )
+    holdings = holdings[~holdings.index.duplicated()].rename(columns=lambda name: name.lstrip("_"))
+    return make_brief(
+        holdings.join(inputs.places["opened_on"]),
+        inputs.visits,
+        request.plan_from or plan_from,
+        inputs.records_from,
+        inputs.overrides,
+        request.settings.plan,
+        earlier,
+    )
+
+
+def capacity_share(brief: Brief, inputs: Inputs) -> float:
+    holdings = set().union(*(snapshot.index for snapshot in inputs.snapshots.values()))
+    return float(brief.capacity.sum() / len(holdings))
+
+
+def plan_year(
+    farms: pd.DataFrame,
+    brief: Brief,
+    inputs: Inputs,
+    request: Request,
+    previous: StoredRun | None,
+    draft: Path,
+) -> Planned:
+    settings = request.settings
+    ordered = candidates(farms)
+    plan = plan_visits(ordered, brief, settings.plan, settings.seed)
+    ledger = previous.table(LEDGER) if previous else None
+    ledger = extend_ledger(ledger, plan, brief.plan_from, inputs.visits, settings.plan)
+    write_table(draft, LEDGER, ledger)
+    since = None
+    if previous:
+        before = previous.listing()
+        changes = list_changes(plan, farms, before.plan, before.farms)
+        write_csv(changes, draft / "changes.csv")
+        since = {
+            "as_of": before.as_of,
+            "outcomes": outcomes_by_ground(ledger),
+            "changes": changes.to_dict("records"),
+            "again": picked_again(ledger),
+        }
+    return Planned(plan, summarise_plan(plan, ordered, brief), since)

@@ -1,0 +1,103 @@
+"""Write the run's tables, model, lists, report and manifest."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+import pandas as pd
+
+from models.evidence import YEARLY_COLUMNS
+from models.planning.visits import Brief
+from models.storage import Model, save_model, to_json
+from outputs import manifest
+from outputs.cantons import write_canton
+from outputs.listing import Listing
+from outputs.report import SpeciesReport, write_report
+from outputs.words import Words
+from pipelines.job.inputs import Inputs
+from pipelines.job.planning import Planned
+from pipelines.job.stored import write_listing, write_table
+from pipelines.settings import Settings
+
+_SCORES = ["holding_id", "species", "canton", "rank", "canton_rank", "ranker", "score", "risk"]
+
+
+def write_results(draft: Path, listing: Listing, model: Model) -> None:
+    write_listing(draft, listing)
+    write_table(draft, "scores.parquet", listing.farms[_SCORES].sort_values(["species", "rank"]))
+    rows = [
+        row | {"species": name}
+        for name, part in model.species.items()
+        for row in part.evidence.yearly
+    ]
+    backtest = pd.DataFrame(rows, columns=["species", *YEARLY_COLUMNS])
+    kinds = dict.fromkeys(YEARLY_COLUMNS[4:], float) | {"species": "str", "ranker": "str"}
+    write_table(
+        draft, "backtest.parquet", backtest.astype(kinds | {"visits": int, "violations": int})
+    )
+    save_model(model, draft / "model")
+
+
+def write_lists(draft: Path, listing: Listing, settings: Settings) -> None:
+    for canton, own in listing.by_canton().items():
+        write_canton(draft, canton, own, Words(settings.lists.language_of(canton)))
+
+
+def write_authority_report(
+    draft: Path,
+    species: list[SpeciesReport],
+    planned: Planned,
+    brief: Brief,
+    inputs: Inputs,
+    settings: Settings,
+    stored: Model | None,
+) -> None:
+    write_report(
+        draft / "report.html",
+        species,
+        as_of=inputs.as_of,
+        synthetic=inputs.synthetic,
+        reused=stored and stored.as_of,
+        plan=planned.summary,
+        plan_from=brief.plan_from,
+        overrides=inputs.overrides.to_dict("records"),
+        since=planned.since,
+        quality=inputs.quality,
+        contradictions=inputs.contradictions,
+        settings=settings,
+        version=version("farmrisk"),
+    )
+
+
+def write_manifest(
+    draft: Path,
+    model: Model,
+    planned: Planned,
+    brief: Brief,
+    inputs: Inputs,
+    settings: Settings,
+    **facts: object,
+) -> None:
+    facts = {
+        "as_of": inputs.as_of,
+        "plan_from": brief.plan_from,
+        "model_as_of": model.as_of,
+        "synthetic": inputs.synthetic,
+        "seed": settings.seed,
+        "settings": settings.model_dump(mode="json", exclude={"machine": {"prefect_url"}}),
+        "species": {
+            name: {
+                "holdings": len(inputs.snapshots[name]),
+                "ranker": part.index.ranker,
+                "why": part.index.why,
+            }
+            for name, part in model.species.items()
+        },
+        "capacity": brief.capacity.to_dict(),
+        "shortfall": sum(row["shortfall"] for row in planned.summary),
+        "overrides": inputs.overrides.to_dict("records"),
+        "row_counts": inputs.quality.tables,
+        **facts,
+    }
+    (draft / manifest.NAME).write_text(
+        to_json(manifest.describe_run(draft, facts)), encoding="utf-8"
+    )
