@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csc_array
 
 from features.sensors.animal_days import AnimalDays
 
@@ -101,6 +102,8 @@ class _Baseline:
             self.first_values[mover] += step[..., None]
             self.doubt[mover] += step**2 / self._noise(mover, old)
         self.last_day[animal], self.last_group[animal] = day, group
+        places = (np.ones(len(group)), group, np.arange(len(group) + 1))
+        self.members = csc_array(places, shape=(self.groups, len(group)))
 
         step = values - self.previous[animal]
         self.rises += (step > 0).sum(axis=0)
@@ -116,17 +119,17 @@ class _Baseline:
         noise = self._noise(animal, group)
         sd = np.sqrt(noise * (1 + self.doubt[animal]))
         known = ~np.isnan(residual)
-        size = self._sums(group, known)
+        size = self._sums(known)
         large = size >= SMALLEST_GROUP
 
         # Steps of Tukey's biweight: nearly as precise as a mean, and deaf to the sick. They start
         # from the median, unless many have not changed: an outbreak must not become the norm.
         change = np.nan_to_num(self._medians(group, residual))
-        change[self._sums(group, np.abs(residual) < 2 * sd) > size / 4] = 0
+        change[self._sums(np.abs(residual) < 2 * sd) > size / 4] = 0
         for _ in range(3):
             off = np.where(known, residual - change[group], 0)
             weight = known * ((1 - (off / (4 * sd)) ** 2).clip(0) / sd) ** 2
-            change += self._sums(group, weight * off) / self._sums(group, weight).clip(1e-300)
+            change += self._sums(weight * off) / self._sums(weight).clip(1e-300)
         change[~large] = 0
         self.group_level += change
         residual = np.where(seen >= LEARNING_DAYS, residual - change[group], np.nan)
@@ -138,7 +141,7 @@ class _Baseline:
         # Noise is larger than it seems if known from few values, or around the mean of a few.
         seeming = (1 + 3 / self.group_weight.clip(1)) * np.sqrt(1 + large / (size - 1).clip(1))
         z = residual / sd / seeming[group]
-        z = self._allow_for_tails(animal, z / self._unrest(group, z)[group])
+        z = self._allow_for_tails(animal, z / self._unrest(z)[group])
         counter = self.rises > 0.98 * self.steps  # odometers and days in milk only ever rise
         z[:, counter] = np.nan
         return residual, sd, z, np.where(large & ~counter, self.group_level, np.nan)[group]
@@ -168,9 +171,9 @@ class _Baseline:
         self.weight[animal] = self.weight[animal] * fade + used
         # A measure that has never varied has no scale to clip by: its first change supplies one.
         square = np.where(known & (self.group_squares[group] == 0), residual**2, square)
-        count = self._sums(group, used)
+        count = self._sums(used)
         fade = np.where(count > 0, FADE, 1)
-        self.group_squares = self.group_squares * fade + self._sums(group, square)
+        self.group_squares = self.group_squares * fade + self._sums(square)
         self.group_weight = self.group_weight * fade + count
 
         # Residuals that keep their sign mean that levels move faster than the filter allows.
@@ -195,15 +198,15 @@ class _Baseline:
         np.add.at(self.group_squares, herd, total)
         np.add.at(self.group_weight, herd, ready * LEARNING_DAYS)
 
-    def _unrest(self, group: np.ndarray, z: np.ndarray) -> np.ndarray:
+    def _unrest(self, z: np.ndarray) -> np.ndarray:
         """How much more than usual each group scatters today, if clearly more.
 
         Unrest scatters to both sides. An outbreak pulls to one, so the calmer side decides.
         """
         sides = []
         for side in (z, -z):
-            count = self._sums(group, side > 0)
-            mean = self._sums(group, np.fmax(side, 0).clip(0, 10)) / count.clip(1)
+            count = self._sums(side > 0)
+            mean = self._sums(np.fmax(side, 0).clip(0, 10)) / count.clip(1)
             sides.append(mean / np.sqrt(2 / np.pi) - 0.3 / np.sqrt(count.clip(1)))
             sides[-1][count < SMALLEST_GROUP / 2] = 1
         return np.minimum(*sides).clip(1)
@@ -230,8 +233,9 @@ class _Baseline:
         weight = self.weight[animal]
         return (self.squares[animal] + PRIOR_DAYS * usual[group]) / (weight + PRIOR_DAYS)
 
-    def _sums(self, group: np.ndarray, values: np.ndarray) -> np.ndarray:
-        return np.column_stack([np.bincount(group, column, self.groups) for column in values.T])
+    def _sums(self, values: np.ndarray) -> np.ndarray:
+        """Groups x measures, over today's animals."""
+        return self.members @ values.astype(float, copy=False)
 
     def _medians(self, group: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Groups x measures; missing where a group has no value."""

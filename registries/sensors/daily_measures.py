@@ -56,7 +56,9 @@ def read_daily(
     """Daily means of the `wanted` measures, by default of every numeric column."""
     _read(db, MEASURES, path, timezone)
     measures = _measures(db, path, wanted)
-    frame = fetch_sql(db, _SQL / "daily_measures.sql", measures=measures).to_pandas()
+    single = "SELECT count(DISTINCT hash(animal_id, time::DATE)) = count(*) FROM measures"
+    query = "daily_already.sql" if value_of(db, single) else "daily_measures.sql"
+    frame = fetch_sql(db, _SQL / query, measures=measures).to_pandas()
     shared = frame.loc[frame["two_holdings"], "animal_id"].value_counts()
     if (shared > 3).any() and (shared / frame["animal_id"].value_counts()).max() > 0.25:
         raise UserError(
