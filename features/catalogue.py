@@ -78,8 +78,8 @@ MOVEMENTS = (
     F("dynamics_{series}", "dynamics", "category", "Pattern over the year: {series}"),
     F("{event}_delay_p{percentile}", "notification_delay", "days", "Days to notify: {event}, {percentile}"),
     F("late_share", "notification_delay", "share", "Notifications made after the deadline"),
-    F("late_share_shrunk", "shrunk_rates", "share", "Notifications made after the deadline, adjusted for herd size"),
-    F("late_share_change", "trends", "share", "Late notifications, last year minus earlier years"),
+    F("late_share_shrunk", "shrunk_rates", "share", "Notifications made after the deadline, adjusted for herd size", retells="notification_delay"),
+    F("late_share_change", "trends", "share", "Late notifications, last year minus earlier years", retells="notification_delay"),
 )
 CATTLE = (
     F("head_count", "herd", "count", "Cattle on the holding", "_moved_years"),
@@ -106,12 +106,12 @@ CATTLE = (
     F("abortion_tests_per_year", "abortion_tests", "number", "Abortion tests per year", "_tested_years"),
     F("abortion_tests_for_{disease}", "abortion_tests", "number", "Abortion tests per year: {disease}", "_tested_years"),
     F("abortion_positives_for_{disease}", "abortion_tests", "number", "Positive abortion tests per year: {disease}", "_tested_years"),
-    F("death_rate_change", "trends", "number", "Deaths per 100 animal-years, last year minus earlier years"),
-    F("stillbirth_share_change", "trends", "share", "Stillbirths, last year minus earlier years"),
+    F("death_rate_change", "trends", "number", "Deaths per 100 animal-years, last year minus earlier years", retells="deaths"),
+    F("stillbirth_share_change", "trends", "share", "Stillbirths, last year minus earlier years", retells="deaths"),
     F("herd_size_change", "trends", "share", "Change in herd size, last year against earlier years"),
-    F("death_rate_shrunk", "shrunk_rates", "number", "Deaths per 100 animal-years, adjusted for herd size"),
-    F("stillbirth_share_shrunk", "shrunk_rates", "share", "Stillbirths among all births, adjusted for herd size"),
-    F("lost_share_shrunk", "shrunk_rates", "share", "Departed animals never reported again, adjusted for herd size"),
+    F("death_rate_shrunk", "shrunk_rates", "number", "Deaths per 100 animal-years, adjusted for herd size", retells="deaths"),
+    F("stillbirth_share_shrunk", "shrunk_rates", "share", "Stillbirths among all births, adjusted for herd size", retells="deaths"),
+    F("lost_share_shrunk", "shrunk_rates", "share", "Departed animals never reported again, adjusted for herd size", retells="lost"),
 )
 PIGS = (
     F("pigs_in_per_year", "pig_flows", "count", "Pigs arriving per year", "_moved_years"),

@@ -16,8 +16,13 @@ from features.window import Window
 from registries.extracts import Extracts
 
 _NEED_ONWARD_MOVES = (
-    "lost_share", "lost_per_year", "_lost_share_cases", "_lost_share_exposure", "buyers", "chain_out",
-)  # fmt: skip
+    "lost_share",
+    "lost_per_year",
+    "_lost_share_cases",
+    "_lost_share_exposure",
+    "buyers",
+    "chain_out",
+)
 _NEWBORN = ("birth_age", "birth_heifer", "birth_cow")  # the same for every calf
 
 

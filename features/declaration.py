@@ -23,6 +23,7 @@ class Feature:
     label: str
     zero_with: str | None = None  # absent means 0 wherever this column has a value
     in_model: bool = True
+    retells: str | None = None  # another group, whose matter this feature shows in another way
     slots: dict[str, str] = field(default_factory=dict)  # the words for the label's slots
 
     @property

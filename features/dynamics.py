@@ -19,7 +19,7 @@ _SEASONS = ("winter", "spring", "summer", "autumn")
 @dataclass(frozen=True)
 class Patterns:
     names: list[str]
-    centroids: list[list[float]]  # January to December, relative to the year's mean
+    centroids: list[list[float]]  # January to December, relative to the year's peak
 
 
 def monthly_columns(counts: np.ndarray, window: Window) -> Columns:
@@ -33,15 +33,15 @@ def monthly_columns(counts: np.ndarray, window: Window) -> Columns:
 
 
 def year_profile(series: str, counts: np.ndarray, window: Window) -> Columns:
-    """The last 12 months relative to their mean, rearranged to run from January to December.
+    """The last 12 months relative to their peak, rearranged to run from January to December.
 
     The year's drift is taken out before the months are rotated and put back after, so a pattern
     means the same whatever month the run is in.
     """
     year = counts[:, -13:].astype(np.float32)
-    mean = year[:, 1:].mean(axis=1, keepdims=True)
-    year = np.divide(year, mean, out=np.zeros_like(year), where=mean > 0)
-    drift = np.clip(year[:, -1:] - year[:, :1], -2, 2) * np.linspace(-0.5, 0.5, 12, dtype="f4")
+    peak = year.max(axis=1, keepdims=True)
+    year = np.divide(year, peak, out=np.zeros_like(year), where=peak > 0)
+    drift = (year[:, -1:] - year[:, :1]) * np.linspace(-0.5, 0.5, 12, dtype="f4")
     last_month = (window.as_of.month - 1 if window.as_of.day < 15 else window.as_of.month) % 12
     profile = np.roll(year[:, 1:] - drift, last_month, axis=1) + drift
     if (window.years or 0) < 0.95:
@@ -96,7 +96,7 @@ def _profiles(frame: pd.DataFrame, series: str) -> np.ndarray:
 
 def _shape(centroid: np.ndarray) -> str:
     """A plain name for the strongest trait of a centroid."""
-    if np.ptp(centroid) < 0.25:
+    if np.ptp(centroid) < 0.2:
         return "steady"
     slope = np.polyfit(np.arange(12), centroid, 1)[0]
     if slope**2 * np.arange(12).var() > 0.6 * centroid.var():

@@ -46,7 +46,7 @@ def pig_features(
 
 
 def _lacks_onward_moves(extracts: Extracts, settings: FeatureSettings) -> bool:
-    """Receivers notify, so one canton's extract shows pigs coming in from outside and none going."""
+    """Receivers notify, so one canton's extract shows pigs coming from outside and none going."""
     if settings.onward_movements != "auto":
         return settings.onward_movements == "partial"
     [(entering, leaving)] = query(extracts.db, "pig_onward").fetchall()

@@ -18,7 +18,7 @@ def main_reasons(ranking: Ranking, snapshot: pd.DataFrame) -> pd.DataFrame:
     """
     names = ranking.explained.columns
     shares = ranking.explanations[names].to_numpy()
-    rows, columns = _strongest(shares)
+    rows, columns = _strongest(shares, names)
     groups = peer_groups(snapshot)
     numbers = ranking.explained.select_dtypes("number")
     texts = ranking.explained.drop(columns=numbers.columns)
@@ -59,17 +59,18 @@ def group_totals(explanations: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(totals, explanations.index)
 
 
-def _strongest(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _strongest(shares: np.ndarray, names: pd.Index) -> tuple[np.ndarray, np.ndarray]:
+    """At most one feature per group and direction: five percentiles of a delay are one reason."""
+    topics, _ = pd.factorize(np.array([describe(n).retells or describe(n).group for n in names]))
+    members = [np.flatnonzero(topics == topic) for topic in range(topics.max() + 1)]
     rows, columns = [], []
-    everyone = np.arange(len(shares))
     for sign, count in ((1, RAISING), (-1, LOWERING)):
-        signed = np.multiply(shares, sign, dtype=np.float32, order="C")
-        for _ in range(count):
-            best = signed.argmax(axis=1)
-            real = signed[everyone, best] > 0
-            rows.append(everyone[real])
-            columns.append(best[real])
-            signed[everyone, best] = 0
+        leaders = np.column_stack([own[(sign * shares[:, own]).argmax(axis=1)] for own in members])
+        strength = sign * np.take_along_axis(shares, leaders, 1)
+        best = np.argsort(-strength, axis=1, kind="stable")[:, :count]
+        row, place = np.nonzero(np.take_along_axis(strength, best, 1) > 0)
+        rows.append(row)
+        columns.append(leaders[row, best[row, place]])
     order = np.argsort(np.concatenate(rows), kind="stable")
     return np.concatenate(rows)[order], np.concatenate(columns)[order]
 

@@ -25,7 +25,7 @@ def write_canton(run: Path, canton: str, listing: Listing, _: Words) -> None:
 
 
 def write_holding_page(path: Path, listing: Listing, _: Words) -> None:
-    """For answering a farmer, so it says nothing of planned visits, nor how past ones came about."""
+    """For answering a farmer, so silent on planned visits and on how past ones came about."""
     listing = replace(listing, plan=listing.plan[:0], visits=listing.visits.assign(kind=None))
     farms = worded_farms(listing, _)
     write_browser_page(path, "holding.html", listing, farms, worded_reasons(listing, farms, _), _)

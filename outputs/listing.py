@@ -85,22 +85,19 @@ def cautions(listing: Listing, _: Words) -> list[str]:
     notes = []
     if listing.synthetic:
         notes.append(_("Synthetic data: these farms do not exist."))
+    explanations = {
+        "few_violations": _(
+            "The list for {species} follows a simple rule ({rule}) and gives no risk: "
+            "there are too few violations to train a model."
+        ),
+        "rule_won": _(
+            "The list for {species} follows a simple rule ({rule}) and gives no risk: "
+            "that rule did better than the model in past years."
+        ),
+    }
     for species, ranker in listing.farms.groupby("species")["ranker"].first().items():
-        names = {"species": _.term(species), "rule": _.term(ranker)}
-        if listing.why[species] == "few_violations":
-            notes.append(
-                _(
-                    "The list for {species} follows a simple rule ({rule}) and gives no risk: there are too few violations to train a model.",
-                    **names,
-                )
-            )  # noqa: E501
-        elif listing.why[species] == "rule_won":
-            notes.append(
-                _(
-                    "The list for {species} follows a simple rule ({rule}) and gives no risk: that rule did better than the model in past years.",
-                    **names,
-                )
-            )  # noqa: E501
+        if explanation := explanations.get(listing.why[species]):
+            notes.append(explanation.format(species=_.term(species), rule=_.term(ranker)))
     return notes
 
 

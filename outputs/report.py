@@ -78,11 +78,12 @@ def headline(species: str, model: SpeciesModel) -> str:
         f"In {years}, the top tenth of each canton's list for {species} held "
         f"{percent(forest / 10, 0)} of the violations found, {forest:.1f} times a random choice"
     )
+    best = f"the best simple rule ({rule}, {rival:.1f} times)"
     if evidence.verdict == "ties":
-        return f"{found}, but the forest does not clearly beat the best simple rule ({rule}, {rival:.1f} times)."
+        return f"{found}, but the forest does not clearly beat {best}."
     if evidence.margin["auc_within_cantons_low"] <= 0:
-        return f"{found}; the forest beats the best simple rule ({rule}, {rival:.1f} times) overall, but not clearly within cantons."
-    return f"{found}, and the forest beats the best simple rule ({rule}, {rival:.1f} times)."
+        return f"{found}; the forest beats {best} overall, but not clearly within cantons."
+    return f"{found}, and the forest beats {best}."
 
 
 def _charts(part: SpeciesReport) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """The charts of the authority's report."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -54,7 +55,8 @@ def beeswarm(drivers: "Drivers") -> Markup:
     )
     figure = new_figure(8.5, 1 + 0.3 * len(drivers.labels))
     axes = figure.subplots()
-    with _seeded():
+    with _seeded(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "All-NaN")  # a category has no value to colour by
         shap.plots.beeswarm(
             explanation,
             max_display=len(drivers.labels),
@@ -83,7 +85,7 @@ def waterfall(drivers: "Drivers") -> Markup:
             shap.plots.waterfall(explanation, max_display=9, show=False)
             _house_font(figure)
             figure.set_size_inches(8.5, 3.8)
-            figure.subplots_adjust(left=0.48, right=0.96, top=0.88, bottom=0.14)
+            figure.subplots_adjust(left=0.48, right=0.92, top=0.88, bottom=0.14)
             return embed(figure, "How the score of the first-ranked holding adds up")
     finally:
         plt.close(figure)
@@ -98,10 +100,10 @@ def patterns_chart(drivers: "Drivers") -> Markup:
             risk = f", {pattern['mean_risk']:.1%}" if pattern["holdings"] else ""
             label = f"{pattern['name']} ({pattern['holdings']:,}{risk})"
             axes.plot(pattern["centroid"], linestyle=dashes, linewidth=1.3, label=label)
-        axes.set(title=series.capitalize(), ylim=(0, None))
+        axes.set(title=series.capitalize(), ylim=(0, 1.05))
         axes.set_xticks([0, 3, 6, 9], ["Jan", "Apr", "Jul", "Oct"])
         axes.legend(fontsize=7.5, loc="upper left", bbox_to_anchor=(-0.1, -0.17))
-    return embed(figure, "The typical years of each series, relative to the year's mean")
+    return embed(figure, "The typical years of each series, relative to the year's peak")
 
 
 def _house_font(figure: "Figure") -> None:

@@ -12,7 +12,7 @@ _FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
-    """UTF-8 that Excel recognises. Text that it would run as a formula gets a leading apostrophe."""
+    """UTF-8 that Excel recognises. Text that it would take for a formula gets an apostrophe."""
     safe = frame.rename(
         columns=dict(zip(frame.columns, _defused(frame.columns.to_series()), strict=True))
     )

@@ -62,7 +62,7 @@ def plan_visits(
     farms: pd.DataFrame, brief: Brief, settings: PlanSettings, seed: int
 ) -> pd.DataFrame:
     """`farms` is from `candidates`."""
-    farms = farms.join(brief.owed, rsuffix="_owed").assign(
+    farms = farms.join(brief.owed.rename(columns={"species": "species_owed"})).assign(
         draw=lottery(farms.index, seed, brief.plan_from.year, "random"),
         selection_probability=1.0,
         announced=False,

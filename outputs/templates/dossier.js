@@ -7,6 +7,8 @@ const signed = new Intl.NumberFormat(data.locale, {
 const points = (tenThousandths) => signed.format(tenThousandths / 100);
 const range = (start, end) => Array.from({ length: end - start }, (_, k) => start + k);
 const reasonsOf = (farm) => range(data.firstReason[farm], data.firstReason[farm + 1]);
+const groupsOf = (farm) => data.groups[farm].map((total, k) => [data.groupNames[k], total])
+  .filter(([, total]) => Math.abs(total) >= 5);
 
 Object.assign(Chart.defaults, { animation: false, maintainAspectRatio: false, locale: data.locale, color: "#3c4654" });
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
@@ -28,16 +30,15 @@ function visitText(farm) {
 }
 
 function drawWaterfall(canvas, farm) {
-  const steps = reasonsOf(farm).map((k) => [text("label", k), data.contribution[k]]);
+  const steps = groupsOf(farm).sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])).slice(0, 8);
   const shown = steps.reduce((sum, [, step]) => sum + step, 0);
   steps.push([canvas.dataset.rest, data.score[farm] - data.base[farm] - shown]);
   let level = data.base[farm];
   const bars = steps.map(([, step]) => [level / 100, (level += step) / 100]);
-  const shorten = (label) => (label.length > 48 ? `${label.slice(0, 47)}…` : label);
   return new Chart(canvas, {
     type: "bar",
     data: {
-      labels: steps.map(([label]) => shorten(label)),
+      labels: steps.map(([label]) => label),
       datasets: [{ data: bars, backgroundColor: steps.map(([, step]) => (step > 0 ? ORANGE : BLUE)) }],
     },
     options: {
@@ -74,7 +75,6 @@ function showDossier(parent, farm) {
   const page = document.getElementById("dossier").content.firstElementChild.cloneNode(true);
   const part = (name) => page.querySelector(`[data-part=${name}]`);
   const visits = range(data.firstVisit[farm], data.firstVisit[farm + 1]).reverse();
-  const groups = data.groups[farm].map((total, k) => [data.groupNames[k], total]);
   const contents = {
     title: data.id[farm],
     about: [text("species", farm), text("type", farm)].filter(Boolean).join(" · "),
@@ -87,7 +87,7 @@ function showDossier(parent, farm) {
       element("td", text("label", k)),
       ...[text("own", k), text("peers", k) || "–", points(data.contribution[k])].map((v) => element("td", v, "num")),
     ])),
-    groups: groups.filter(([, total]) => Math.abs(total) >= 5).sort((a, b) => b[1] - a[1])
+    groups: groupsOf(farm).sort((a, b) => b[1] - a[1])
       .map(([name, total]) => element("li", [element("span", name), element("span", points(total))])),
     visits: visits.map((k) => element("tr",
       ["visitDay", "visitKind", "visitResult"].map((name) => element("td", text(name, k))))),

@@ -12,9 +12,8 @@ const orders = {
   risk: (a, b) => (data.risk[a] ?? -1) - (data.risk[b] ?? -1),
   ground: (a, b) => !text("ground", a) - !text("ground", b) || byText("ground")(a, b),
 };
-// Ranks run within a species, so lists are interleaved by relative place. Rule-ranked ones follow.
-const byRank = (a, b) => (data.risk[a] === null) - (data.risk[b] === null)
-  || (data.risk[a] === null ? a - b : data.rank[a] / data.of[a] - data.rank[b] / data.of[b]);
+// Ranks run within a species, so the lists are merged by risk. Those of a rule come last.
+const byRank = (a, b) => orders.risk(b, a) || a - b;
 let [sortKey, direction, shown, matching, charts] = ["rank", 1, PAGE, everyone, []];
 
 function mainReason(farm) {

@@ -87,8 +87,8 @@ def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[st
     snapshots = {name: take_snapshot(extracts, as_of, name, settings.features) for name in names}
     if not any(len(snapshot) for snapshot in snapshots.values()):
         raise UserError(
-            f"No open holding keeps any species before {as_of}. Check --as-of, or give `holdings` "
-            "a `species` column."
+            f"No open holding keeps any species before {as_of}. Check --as-of, or give "
+            "`holdings` a `species` column."
         )
     return {name: snapshot for name, snapshot in snapshots.items() if len(snapshot)}
 

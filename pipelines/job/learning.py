@@ -74,7 +74,8 @@ def reuse(
     if lacking:
         raise UserError(
             f"The extracts no longer give {len(lacking)} of the model's features for {species}, "
-            f"such as {lacking[0]} ({describe(lacking[0]).text}). Restore them, or run without --model."
+            f"such as {lacking[0]} ({describe(lacking[0]).text}). "
+            "Restore them, or run without --model."
         )
     return Learned(model.species[species], pd.DataFrame())
 

@@ -1,0 +1,169 @@
+"""Tiny tables and their expected features."""
+
+import math
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from features.dynamics import assign_patterns, fit_patterns, year_profile
+from features.labels import label_holdings
+from features.peers import fit_prior, peer_groups, shrink, size_bands
+from features.settings import FeatureSettings
+from features.window import Window
+from tests.tables import extracts, features, holdings
+
+PIG_FARMS = """
+    holding_id,canton,holding_type,lat,lon,closed_on
+    A,BE,all_year,47.0,7.0,
+    B,BE,all_year,47.0,7.0,2024-01-01
+    C,BE,all_year,47.0,7.0,2023-12-31
+    S,BE,abattoir,47.1,7.0,
+"""
+LOADS = """
+    origin_id,destination_id,event_date,head_count,notified_on,cancelled_on
+    A,S,2023-01-01,30,2023-01-02,
+    A,B,2023-11-01,5,2023-11-03,
+    A,B,2023-11-01,5,2023-11-09,2024-01-01
+    A,B,2023-11-01,99,2023-11-02,2023-12-31
+    A,A,2023-11-02,99,2023-11-02,
+    C,B,2023-12-30,99,2024-01-01,
+"""
+
+
+def test_pig_flows_count_known_uncancelled_loads_of_open_farms():
+    routes = "origin_id,destination_id,km,minutes\nA,B,12,20"
+    table = features(
+        "2024-01-01", "pigs", holdings=PIG_FARMS, pig_transports=LOADS, travel_times=routes
+    )
+    assert table.index.tolist() == ["A", "B"]
+    assert table.loc["A", "slaughter_share"] == 0.75
+    assert table.loc["B", ["pigs_per_load_in", "arrival_delay_p50", "late_share"]].tolist() == [
+        5,
+        5,
+        0.5,
+    ]
+    assert table.loc["A", "minutes_to_farms_p50"] == 20
+    assert table.loc["A", "km_to_abattoirs_p50"] == pytest.approx(1.35 * 11.12, abs=0.01)
+
+
+def test_one_cantons_pig_extract_has_no_outflow():
+    loads = [("origin_id", "destination_id", "event_date", "head_count")]
+    loads += [(f"far{n}", "A", f"2023-12-{n + 1:02}", 10) for n in range(25)]
+    table = features("2024-01-01", "pigs", holdings=holdings("A", "pigs"), pig_transports=loads)
+    assert table.loc["A", "suppliers"] == 25
+    assert table.loc["A", ["pigs_out_per_year", "buyers"]].isna().all()
+
+
+def test_a_yearly_row_is_known_from_the_next_january():
+    tables = {
+        "holdings": holdings("AB"),
+        "programmes": "holding_id,year,programme\nA,2022,BTS\nB,2022,BTS\nB,2023,BTS\nB,2023,OLN",
+        "farm_structure": "holding_id,year,area_ha\nA,2022,10\nA,2023,20",
+    }
+    before, after = features("2023-12-31", **tables), features("2024-01-01", **tables)
+    assert before["in_bts"].tolist() == [1, 1]
+    assert "in_programme_OLN" not in before
+    assert after[["in_bts", "programmes_left"]].to_numpy().tolist() == [[0, 1], [1, 0]]
+    assert (before.loc["A", "area_ha"], after.loc["A", "area_ha"]) == (10, 20)
+    assert math.isnan(after.loc["B", "area_ha"])
+    assert "workforce" not in after
+
+
+def test_the_latest_indicators_of_twelve_months_count_and_a_group_can_be_off():
+    tables = {
+        "holdings": holdings("AB"),
+        "indicators": """
+            holding_id,observed_on,doses,barn
+            A,2023-02-01,1,old
+            A,2023-06-01,2,new
+            A,2024-01-01,3,later
+            B,2022-12-31,4,stale
+        """,
+    }
+    table = features("2024-01-01", **tables)
+    assert table.loc["A", ["indicator_doses", "indicator_barn"]].tolist() == [2, "new"]
+    assert table.loc["B", ["indicator_doses", "indicator_barn"]].isna().all()
+    off = features("2024-01-01", settings=FeatureSettings(groups_off=("indicators",)), **tables)
+    assert off.columns.tolist() == ["canton"]
+
+
+def test_herd_classes_cows_and_breeds():
+    table = features(
+        "2024-01-01",
+        holdings=holdings("A"),
+        animals="""
+            animal_id,sex,born_on,breed,breed_type,name,dam_id
+            cow,female,2021-06-01,Holstein,dairy,Bella,
+            heifer,female,2021-06-01,Angus,beef,4711,
+            calf,male,2023-12-01,Holstein,dairy,,cow
+        """,
+        cattle_events="""
+            animal_id,holding_id,event,event_date
+            cow,A,arrival,2022-01-01
+            heifer,A,arrival,2022-01-01
+            calf,A,birth,2023-12-01
+        """,
+    ).loc["A"]
+    assert table[["count_of_cows", "count_of_heifers", "count_of_male_calves"]].tolist() == [
+        1,
+        1,
+        1,
+    ]
+    assert table[["breed_count", "dairy_share", "real_name_share"]].tolist() == pytest.approx(
+        [2, 2 / 3, 1 / 3]
+    )
+    assert table["arrival_age_p50"] == 214
+
+
+def test_label_weighs_announcement_and_age_and_skips_targeted_visits():
+    visits = """
+        holding_id,species,inspected_on,violation,kind,announced
+        A,cattle,2023-06-01,yes,routine,yes
+        A,cattle,2023-06-01,no,random,no
+        B,cattle,2019-06-01,no,routine,yes
+        B,cattle,2023-06-01,yes,routine,yes
+        B,cattle,2023-07-01,no,follow_up,no
+        C,cattle,2023-06-01,yes,suspicion,no
+    """
+    with extracts(holdings=holdings("ABC"), inspections=visits) as loaded:
+        span = date(2019, 1, 1), date(2024, 1, 1)
+        labels = label_holdings(loaded, "cattle", span, span[1], FeatureSettings())
+    assert labels["violation_share"].to_dict() == pytest.approx({"A": 0.8 / 1.8, "B": 0.8})
+    assert labels["at_risk"].tolist() == [False, True]
+
+
+def herds(sizes, **columns):
+    frame = pd.DataFrame({"mean_herd_size": sizes, "_holding_type": "all_year", **columns})
+    return frame.assign(_size_band=size_bands(frame, "cattle"))
+
+
+def test_peer_groups_have_twenty_farms_or_do_not_exist():
+    frame = herds([5] * 3 + [20] * 20 + [30] * 20 + [200] * 2 + [20] * 4)
+    frame.loc[45:, "_holding_type"] = "dealer"
+    assert peer_groups(frame).tolist() == [0] * 23 + [1] * 22 + [-1] * 4
+
+
+def test_small_herds_are_shrunk_more():
+    rng = np.random.default_rng(0)
+    exposure = np.r_[2, 200, np.full(200, 50)]
+    cases = np.r_[1, 100, rng.poisson(50 * rng.gamma(4, 0.01, 200))]
+    frame = herds([20] * 202, _death_rate_cases=cases, _death_rate_exposure=exposure)
+    small, large = shrink(frame, "death_rate", fit_prior(frame, "death_rate"))[:2]
+    assert 4 < small < 15 < 40 < large < 50
+
+
+def test_a_pattern_means_the_same_in_any_month():
+    def profiles(as_of):
+        month = (np.arange(-37, 0) + as_of.month - 1) % 12  # of each month's end, from 0
+        summer = np.where((month >= 5) & (month <= 7), 10, 40)
+        counts = np.array(
+            [summer, np.full(37, 30), np.r_[np.zeros(24), np.arange(13)], np.zeros(37)]
+        )
+        return pd.DataFrame(year_profile("herd", counts, Window(as_of, date.min, date.min, 3)))
+
+    patterns = fit_patterns(profiles(date(2024, 1, 1)), "herd", 0)
+    for as_of in (date(2024, 1, 1), date(2024, 8, 1)):
+        names = assign_patterns(profiles(as_of), "herd", patterns).tolist()
+        assert names == ["summer dip", "steady", "growing", "none"]

@@ -1,0 +1,120 @@
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+import shap
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.ensemble import RandomForestClassifier
+
+from models.calibration import fit_calibration
+from models.forest import LEAF, from_trees, predict
+from models.index import train
+from models.settings import ModelSettings
+from models.shapley import shap_values
+from models.training import Recipe, encode_examples, grow_forest
+
+
+def sample(seed, rows=400, columns=5):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(rows, columns)).astype(np.float32)
+    y = x[:, 0] * x[:, 1] + x[:, 2] + rng.normal(size=rows) > 1
+    x[rng.random(x.shape) < 0.15] = np.nan
+    return x, y
+
+
+def expectation(forest, node, row, known):
+    if forest.right[node] == LEAF:
+        return forest.value[node]
+    children = node + 1, forest.right[node]
+    if forest.feature[node] in known:
+        x = row[forest.feature[node]]
+        left = forest.missing_left[node] if np.isnan(x) else x <= forest.threshold[node]
+        return expectation(forest, children[not left], row, known)
+    return (
+        sum(forest.cover[c] * expectation(forest, c, row, known) for c in children)
+        / forest.cover[node]
+    )
+
+
+def brute_force(forest, row):
+    n = len(row)
+    subsets = [frozenset(s) for k in range(n + 1) for s in itertools.combinations(range(n), k)]
+    worth = {
+        s: np.mean([expectation(forest, root, row, s) for root in forest.roots[:-1]])
+        for s in subsets
+    }
+    return [
+        sum(
+            (worth[s | {i}] - worth[s]) / (n * math.comb(n - 1, len(s)))
+            for s in subsets
+            if i not in s
+        )
+        for i in range(n)
+    ]
+
+
+@settings(max_examples=5)
+@given(st.integers(0, 1000))
+def test_shap_equals_brute_force_on_deep_trees_with_missing_values(seed):
+    x, y = sample(seed)
+    model = RandomForestClassifier(3, random_state=seed).fit(x, y)
+    forest = from_trees([tree.tree_ for tree in model.estimators_])
+    expected = [brute_force(forest, row) for row in x[:3]]
+    np.testing.assert_allclose(shap_values(forest, x[:3]), expected, atol=1e-6)
+
+
+def test_scores_equal_scikit_learn_and_explanations_equal_shap():
+    x, y = sample(1, rows=1500, columns=30)
+    model = RandomForestClassifier(10, random_state=0).fit(x, y)
+    forest = from_trees([tree.tree_ for tree in model.estimators_])
+    np.testing.assert_allclose(predict(forest, x), model.predict_proba(x)[:, 1], atol=1e-12)
+    ours = shap_values(forest, x, threads=2)
+    np.testing.assert_allclose(
+        ours[:150], shap.TreeExplainer(model).shap_values(x[:150])[..., 1], atol=1e-6
+    )
+    np.testing.assert_allclose(ours.sum(axis=1) + forest.base_value, predict(forest, x), atol=1e-5)
+    assert np.array_equal(ours[700:], shap_values(forest, x[700:]))
+
+
+def examples(seed, rows=1000, holdings=None):
+    x, y = sample(seed, rows)
+    return encode_examples(pd.DataFrame(x, holdings).add_prefix("x"), y)
+
+
+def test_trees_draw_balanced_and_their_thresholds_fit_the_unbinned_values():
+    data = examples(2)
+    forest, unseen = grow_forest(data, 1, Recipe(), seed=0)
+    assert forest.value[0] == 0.5
+    # Every row that the tree saw falls in a leaf with weight, and no leaf is below its least size.
+    leaves = predict(forest, data.matrix[~unseen[0]])
+    pure = leaves[data.at_risk[~unseen[0]]]
+    assert pure.min() > 0
+    assert np.unique(leaves, return_counts=True)[1].min() >= 15
+
+
+def test_calibration_uses_trees_that_saw_no_row_of_the_holding():
+    data = examples(3, holdings=np.arange(1000) // 2)
+    _, unseen = grow_forest(data, 20, Recipe(), seed=0)
+    assert np.array_equal(unseen[:, ::2], unseen[:, 1::2])
+    assert 0 < unseen.mean() < 1
+
+
+def test_risk_is_calibrated_on_new_rows_and_threads_change_nothing():
+    data, (x, y) = examples(4, rows=3000), sample(5, rows=5000)
+    one, two = (train(data, Recipe(model=ModelSettings(trees=60), threads=n)) for n in (1, 2))
+    assert np.array_equal(predict(one.forest, x), predict(two.forest, x, threads=2))
+    assert one.calibration == two.calibration
+    risk = one.calibration.risk(predict(one.forest, x))
+    for band in (risk < np.median(risk), risk >= np.median(risk)):
+        assert risk[band].mean() == pytest.approx(y[band].mean(), abs=0.03)
+
+
+@given(st.integers(0, 1000), st.sampled_from([-1, 0, 1]))
+def test_calibration_keeps_the_order_even_for_a_useless_score(seed, skill):
+    rng = np.random.default_rng(seed)
+    score = rng.random(200)
+    risk = fit_calibration(score, skill * (score - 0.5) + rng.normal(0, 0.2, 200) > 0.2).risk
+    assert (np.diff(risk(np.linspace(0, 1, 50))) > 0).all()
