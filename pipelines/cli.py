@@ -1,6 +1,7 @@
 """The `farmrisk` command: its subcommands and its exit status."""
 
 import os
+import signal
 import sys
 
 import click
@@ -10,8 +11,10 @@ from pipelines.commands.behaviour import behaviour
 from pipelines.commands.finished import explain, reveal, verify
 from pipelines.commands.patterns import patterns
 from pipelines.commands.run import demo, features, run
+from pipelines.commands.schedule import schedule
 from pipelines.commands.simulate import simulate
 from pipelines.commands.study import study
+from pipelines.failures import without_message
 from registries.errors import UserError
 
 
@@ -26,7 +29,7 @@ def sensors() -> None:
     """Behaviour, health alarms and herd patterns from sensors."""
 
 
-for command in (demo, run, features, explain, reveal, verify):
+for command in (demo, run, features, explain, reveal, verify, schedule):
     farmrisk.add_command(command)
 farmrisk.add_command(simulate)
 farmrisk.add_command(study)
@@ -37,8 +40,14 @@ sensors.add_command(patterns)
 
 def main() -> None:
     os.umask(0o077)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         farmrisk()
     except (UserError, OSError) as error:
         click.echo(f"farmrisk: {error}", err=True)
         sys.exit(2)
+    except Exception as error:
+        if sys.stderr.isatty() or os.environ.get("FARMRISK_DEBUG"):
+            raise
+        click.echo(without_message(error), err=True)
+        sys.exit(1)

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import duckdb
+
 from pipelines.folders import work_folder
 from pipelines.settings import Settings
 from registries.database import connect
+from registries.errors import UserError
 from registries.extracts import Extracts, load_extracts
 
 _MEMORY_MB = 2200
@@ -21,4 +24,12 @@ def open_extracts(
         work_folder() as work,
         connect(work / "spill", machine.memory_mb or _MEMORY_MB, machine.thread_count) as db,
     ):
-        yield load_extracts(db, folder, settings.input, required)
+        try:
+            yield load_extracts(db, folder, settings.input, required)
+        except duckdb.IOException as error:  # such as a full disk
+            raise OSError(str(error).splitlines()[0]) from None
+        except duckdb.OutOfMemoryException:
+            raise UserError(
+                "The extracts need more memory or temporary disk space than they were given. "
+                "Raise machine.memory_mb, or point TMPDIR to a larger disk."
+            ) from None
