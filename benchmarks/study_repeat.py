@@ -23,6 +23,12 @@ from models.study.sampling import Split, draw_split
 from models.study.thresholds import DEFAULT_RULE, METRICS, RULES, curve
 
 Steps = dict[str, Callable[[], np.ndarray]]
+SHOWN = {
+    "AUC": (DEFAULT_RULE, "auc"),
+    "Sensitivity at 20% FPR": ("fpr20", "sensitivity"),
+    "Sensitivity": (DEFAULT_RULE, "sensitivity"),
+    "Precision": (DEFAULT_RULE, "precision"),
+}
 
 
 def plain_steps(data: Arrays, split: Split) -> Steps:
@@ -65,7 +71,7 @@ def our_steps(data: Arrays, split: Split) -> Steps:
 
 
 def timed_repeat(steps: Callable, data: Arrays, split: Split) -> tuple[dict, list, np.ndarray]:
-    """Seconds by classifier, the scores, and the metrics under the default rule."""
+    """Seconds by classifier, the scores, and the `SHOWN` metrics of each."""
     began, seconds, scores = time.perf_counter(), {}, []
     for name, step in steps(data, split).items():
         start = time.perf_counter()
@@ -74,7 +80,8 @@ def timed_repeat(steps: Callable, data: Arrays, split: Split) -> tuple[dict, lis
     scores.append(classifiers.committee(scores, data["at_risk"][split.validation]))
     metrics = judge(scores, data["at_risk"], split, Protocol())["metrics"]
     seconds["committee"] = time.perf_counter() - began
-    return seconds, scores, metrics[:, RULES.index(DEFAULT_RULE)]
+    shown = [metrics[:, RULES.index(rule), METRICS.index(name)] for rule, name in SHOWN.values()]
+    return seconds, scores, np.column_stack(shown)
 
 
 def main() -> None:
@@ -84,13 +91,12 @@ def main() -> None:
         ours, scores, our_metrics = timed_repeat(our_steps, data, split)
         plain, _, plain_metrics = timed_repeat(plain_steps, data, split)
 
-    print("| Classifier | Plain, s | farmrisk, s | Times faster | AUC | Sensitivity | Precision |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    shown = [METRICS.index(name) for name in ("auc", "sensitivity", "precision")]
+    print(f"| Classifier | Plain, s | farmrisk, s | Times faster | {' | '.join(SHOWN)} |")
+    print("|---" + "|--:" * (3 + len(SHOWN)) + "|")
     for i, name in enumerate(CLASSIFIERS):
         label = "committee (the whole repeat)" if name == "committee" else name
-        times = f"{plain[name]:.1f} | {ours[name]:.1f} | {plain[name] / ours[name]:.1f}"
-        pairs = " | ".join(f"{plain_metrics[i, m]:.3f} / {our_metrics[i, m]:.3f}" for m in shown)
+        times = f"{plain[name]:.2f} | {ours[name]:.2f} | {plain[name] / ours[name]:.1f}"
+        pairs = " | ".join(map("{:.3f} / {:.3f}".format, plain_metrics[i], our_metrics[i]))
         print(f"| {label} | {times} | {pairs} |")
     forest, at_risk = scores[0][len(split.validation) :], data["at_risk"][split.test]
     resamples = rng.integers(len(forest), size=(200, len(forest)))
