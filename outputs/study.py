@@ -19,7 +19,7 @@ _RULE_NAMES = {
 
 
 def write_study(folder: Path, summaries: list[Summary], manifest: dict) -> None:
-    """`manifest` has `as_of`, `repeats`, `protocol`, `synthetic`, and `left_out` by species."""
+    """The report reads its date, protocol and notices from `manifest`."""
     metrics = pd.concat([summary.metrics for summary in summaries])
     metrics.to_parquet(folder / "metrics.parquet", index=False)
     analyses = pd.concat([summary.analyses for summary in summaries])

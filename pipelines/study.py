@@ -27,6 +27,7 @@ from registries.errors import UserError
 Say = Callable[[str], None]
 
 _FORMAT_VERSION = 1
+_NOT_MISSED = ("cattle_stays", "id_links", "findings", "indicators")  # no feature of the paper
 _SECONDS_BETWEEN_REPORTS = 10
 _WARMED_UP = 20  # repeats; before that, the workers' start distorts an estimate
 
@@ -67,6 +68,7 @@ def _prepare(study: Study, say: Say) -> tuple[dict[str, Dataset], dict]:
     datasets, left_out = {}, {}
     with open_extracts(study.extracts, study.settings) as extracts:
         as_of = extracts.resolve_as_of(study.as_of)
+        quality = extracts.quality(as_of)
         known = species_to_rank(extracts, as_of)
         if unknown := set(study.species) - set(known):
             raise UserError(f"The extracts have no {min(unknown)}. They have: {', '.join(known)}.")
@@ -94,6 +96,8 @@ def _prepare(study: Study, say: Say) -> tuple[dict[str, Dataset], dict]:
         "protocol": asdict(study.protocol),
         "features": asdict(study.settings.features),
         "left_out": left_out,
+        "absent_tables": [name for name in quality.absent_tables if name not in _NOT_MISSED],
+        "rows_rejected": sum(int(table["rows_rejected"]) for table in quality.tables),
         "synthetic": (study.extracts / "truth" / "holdings.csv").is_file(),
         "versions": checkpoints.versions(),
     }

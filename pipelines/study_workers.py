@@ -72,7 +72,8 @@ def on_cluster(repeats: Repeats, shared_prefect: bool) -> Iterator[None]:
     _keep_offline(runner.client)
     as_task = task(name="repeat", cache_policy=NO_CACHE, persist_result=False)
     repeat_task: Any = as_task(_repeat_on_worker)
-    waiting, running = deque(repeats), {}
+    waiting = deque(repeats)
+    running: dict[object, Any] = {}
     endings = distributed.as_completed(loop=runner.client.loop)
     lost = (distributed.KilledWorker, distributed.CancelledError, ClosedClientError, OSError)
     try:

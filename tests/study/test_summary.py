@@ -61,6 +61,7 @@ def test_the_report_shows_the_repeats_means_and_keeps_text_as_text(tmp_path, rep
     results = [run_repeat(data.arrays, protocol, repeat) for repeat in range(repeats)]
     summary = summarise("pigs", data, results)
     about = {"as_of": "2025-01-01", "repeats": repeats, "protocol": vars(protocol)}
+    about |= {"absent_tables": ["programmes"], "rows_rejected": 1234}
     write_study(tmp_path, [summary], about | {"left_out": {"<i>": "few."}, "synthetic": False})
 
     metrics = pd.read_parquet(tmp_path / "metrics.parquet")
@@ -73,4 +74,5 @@ def test_the_report_shows_the_repeats_means_and_keeps_text_as_text(tmp_path, rep
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert f"{svm['sensitivity'].mean():.1%}" in page
     assert "paper 90.6%" in page
+    assert "features: programmes." in page and "could not be used: 1,234" in page
     assert "&lt;i&gt;" in page and "<i>" not in page and "<b>$x" not in page
