@@ -29,7 +29,8 @@ def repair(recording: Recording) -> Repaired:
     unit, wrong = _find_scale(recording)
     problems = clock_problems + problem_stretches(WRONG_SCALE, recording.time, wrong)
     recording = recording.where(~wrong)
-    return Repaired(replace(recording, xyz=recording.xyz / UNITS[unit]), unit, problems)
+    in_g = (recording.xyz / UNITS[unit]).round(5)  # so that every unit gives the same bits
+    return Repaired(replace(recording, xyz=in_g), unit, problems)
 
 
 def sampling_rate(time: np.ndarray) -> float:

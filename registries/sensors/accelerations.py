@@ -52,9 +52,7 @@ class Recording:
 
 def load_accelerations(db: Database, path: Path) -> tuple[str, ...]:
     """Read the file and number its animals. Returns the declared columns that it has."""
-    # Only the file's order tells samples apart whose clock shows whole seconds.
-    db.execute("SET preserve_insertion_order = true")
-    narrow = dict.fromkeys("xyz", "coalesce(try_cast({} AS FLOAT), 0)")
+    narrow = dict.fromkeys("xyz", "coalesce(try_cast({0} AS FLOAT), 0)")
     report = read_table(db, ACCELERATIONS, [path], store=narrow)
     if not report.rows_used:
         raise UserError(f"{path.name} has no usable rows.")
