@@ -8,6 +8,7 @@ from typing import Any
 import duckdb
 
 Database = duckdb.DuckDBPyConnection
+SQL = Path(__file__).parent / "sql"
 
 
 def connect(spill: Path, memory_mb: int = 2200, threads: int | None = None) -> Database:

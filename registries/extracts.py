@@ -14,7 +14,7 @@ from registries.tables import TABLES
 
 SQL = Path(__file__).parent / "sql"
 _COMPACT = (
-    dict.fromkeys(("animal_id", "dam_id"), "animal_key({})")
+    dict.fromkeys(("animal_id", "dam_id"), "animal_key({0})")
     | dict.fromkeys(("event", "arrival_event", "leaving_event"), "{}::event_kind")
     | {"name": "is_real_name({})"}
 )

@@ -13,6 +13,13 @@ class Column:
     description: str
     required: bool = False
     codes: tuple[str, ...] = ()  # a "code" column accepts only these; a "text" column knows these
+    case: Literal["lower", "upper"] | None = None  # of text that is no known code
+    low: float | None = None
+    high: float | None = None
+    zero_is_missing: bool = False
+    several: bool = False  # a list in one cell, or rows that differ only here
+    selects: bool = False  # a row with any value but the known codes is left out
+    filled_later: bool = False  # a later export may repeat the row with this cell filled in
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,12 @@ class Table:
     columns: tuple[Column, ...]
     key: tuple[str, ...] = ()
     open_ended: bool = False  # undeclared columns are kept, as numbers or text
+    one_of: tuple[str, ...] = ()  # a row must fill at least one of these, and need fill no more
+    summed: bool = False  # rows whose differing codes mean the same add up, and do not conflict
 
     @property
     def column_names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.column_names.index(name)]

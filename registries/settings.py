@@ -36,3 +36,8 @@ class InputSettings:
 
 
 _SHARED = ("date_format", "decimal")
+
+
+def section(table: str, *within: str) -> str:
+    """Where a message sends the user to change how a table is read."""
+    return f"[{'.'.join(('input.tables', table, *within))}] in farmrisk.toml"

@@ -14,10 +14,25 @@ EVENTS = (
     "day_stay",
 )
 VISIT_KINDS = ("routine", "follow_up", "suspicion", "risk", "random", "other")
+SPECIES = ("cattle", "pigs")
+CATEGORIES = (*(f"A{n}" for n in range(1, 10)), *(f"E{n}" for n in range(1, 6)))
+
+
+def _species(description: str, required: bool = False, several: bool = False) -> Column:
+    return Column("species", "text", description, required, SPECIES, "lower", several=several)
+
+
+def _category(description: str) -> Column:
+    return Column("category", "text", description, codes=CATEGORIES, case="lower")
+
+
+def _metres(name: str, description: str) -> Column:
+    return Column(name, "number", description, low=50_000, high=3_000_000, zero_is_missing=True)
+
 
 _HOLDING = Column("holding_id", "id", "The holding.", required=True)
 _ANIMAL = Column("animal_id", "id", "The animal.", required=True)
-_YEAR = Column("year", "integer", "The year that the row describes.", required=True)
+_YEAR = Column("year", "integer", "The year that the row describes.", True, low=1900, high=2200)
 _REPORTED = Column("reported_on", "date", "The day the registry learned of the row.")
 _NOTIFIED = Column("notified_on", "date", "The day the registry was told.")
 
@@ -32,15 +47,18 @@ HOLDINGS = Table(
             "text",
             "Abattoirs and markets are never ranked.",
             codes=("all_year", "summering", "dealer", "abattoir", "market"),
+            case="lower",
         ),
-        Column("zone", "text", "Agricultural zone."),
-        Column("east", "number", "LV95 easting in metres."),
-        Column("north", "number", "LV95 northing in metres."),
-        Column("lat", "number", "WGS84 latitude."),
-        Column("lon", "number", "WGS84 longitude."),
+        Column("zone", "text", "Agricultural zone.", case="lower"),
+        _metres("east", "LV95 or LV03 easting in metres."),
+        _metres("north", "LV95 or LV03 northing in metres."),
+        Column("lat", "number", "WGS84 latitude.", low=-90, high=90),
+        Column("lon", "number", "WGS84 longitude.", low=-180, high=180),
         Column("opened_on", "date", "First day of operation."),
         Column("closed_on", "date", "The day the holding closed."),
-        Column("species", "text", "Species kept, where no other table says so."),
+        _species(
+            "Species kept, where no other table says so: a list, or a row each.", several=True
+        ),
     ),
     key=("holding_id",),
 )
@@ -49,24 +67,28 @@ INSPECTIONS = Table(
     "One row per visit and species.",
     (
         _HOLDING,
-        Column("species", "text", "The species inspected.", required=True),
+        _species("The species inspected.", required=True),
         Column("inspected_on", "date", "The day of the visit.", required=True),
         Column("inspection_id", "id", "Joins `findings`."),
         Column("violation", "boolean", "Required unless `findings` exists."),
         Column("kind", "code", "Absent means routine.", codes=VISIT_KINDS),
         Column("announced", "boolean", "Absent means yes."),
-        Column("topic", "text", "Where given, only `welfare` counts."),
+        Column(
+            "topic", "text", "Where given, only `welfare` counts.", codes=("welfare",), selects=True
+        ),
         _REPORTED,
     ),
+    key=("inspection_id", "holding_id", "species", "inspected_on"),
+    one_of=("violation", "inspection_id"),
 )
 FINDINGS = Table(
     "findings",
     "One row per defect found. A visit with no row passed.",
     (
         Column("inspection_id", "id", "The visit.", required=True),
-        Column("category", "text", "The control category.", required=True),
-        Column("species", "text", "Absent means every species of the visit."),
-        Column("severity", "text", "How grave.", codes=("minor", "substantial", "severe")),
+        Column("category", "text", "The control category.", required=True, case="lower"),
+        _species("Absent means every species of the visit."),
+        Column("severity", "code", "How grave.", codes=("minor", "substantial", "severe")),
     ),
 )
 ANIMALS = Table(
@@ -76,7 +98,7 @@ ANIMALS = Table(
         _ANIMAL,
         Column("sex", "code", "The animal's sex.", codes=("female", "male")),
         Column("born_on", "date", "Absent means the day of its birth event."),
-        Column("breed", "text", "Any breed name."),
+        Column("breed", "text", "Any breed name.", case="lower"),
         Column("breed_type", "code", "What it is bred for.", codes=("dairy", "beef", "dual")),
         Column("name", "text", "Only whether it is a real or a technical name is used."),
         Column("dam_id", "id", "The mother. Tells cows from heifers."),
@@ -93,7 +115,7 @@ CATTLE_EVENTS = Table(
         Column("event", "code", "What happened.", required=True, codes=EVENTS),
         Column("event_date", "date", "The day it happened.", required=True),
         _NOTIFIED,
-        Column("reason", "text", "Why the animal left. Often empty."),
+        Column("reason", "text", "Why the animal left. Often empty.", case="lower"),
     ),
 )
 CATTLE_STAYS = Table(
@@ -105,9 +127,11 @@ CATTLE_STAYS = Table(
         Column("arrived_on", "date", "First day of the stay.", required=True),
         Column("arrival_event", "code", "Absent means arrival.", codes=EVENTS),
         Column("arrival_notified_on", "date", "The day the arrival was notified."),
-        Column("left_on", "date", "Empty while the animal is there."),
-        Column("leaving_event", "code", "Absent means departure.", codes=EVENTS),
-        Column("leaving_notified_on", "date", "The day the leaving was notified."),
+        Column("left_on", "date", "Empty while the animal is there.", filled_later=True),
+        Column("leaving_event", "code", "Absent means departure.", codes=EVENTS, filled_later=True),
+        Column(
+            "leaving_notified_on", "date", "The day the leaving was notified.", filled_later=True
+        ),
     ),
 )
 PIG_TRANSPORTS = Table(
@@ -117,11 +141,12 @@ PIG_TRANSPORTS = Table(
         Column("origin_id", "id", "Empty means from abroad.", required=True),
         Column("destination_id", "id", "Empty means abroad.", required=True),
         Column("event_date", "date", "The day of the transport.", required=True),
-        Column("head_count", "integer", "Pigs in the load.", required=True),
+        Column("head_count", "integer", "Pigs in the load.", required=True, low=0),
         _NOTIFIED,
-        Column("category", "text", "The kind of pig."),
-        Column("cancelled_on", "date", "The day the record was withdrawn."),
+        Column("category", "text", "The kind of pig.", case="lower"),
+        Column("cancelled_on", "date", "The day the record was withdrawn.", filled_later=True),
     ),
+    one_of=("origin_id", "destination_id"),
 )
 FARM_STRUCTURE = Table(
     "farm_structure",
@@ -129,10 +154,10 @@ FARM_STRUCTURE = Table(
     (
         _HOLDING,
         _YEAR,
-        Column("area_ha", "number", "Farmed area in hectares."),
-        Column("workforce", "number", "Standard labour units."),
-        Column("livestock_units", "number", "Livestock units of all species."),
-        Column("production_system", "text", "Such as organic or conventional."),
+        Column("area_ha", "number", "Farmed area in hectares.", low=0),
+        Column("workforce", "number", "Standard labour units.", low=0),
+        Column("livestock_units", "number", "Livestock units of all species.", low=0),
+        Column("production_system", "text", "Such as organic or conventional.", case="lower"),
         _REPORTED,
     ),
     key=("holding_id", "year"),
@@ -143,12 +168,15 @@ LIVESTOCK = Table(
     (
         _HOLDING,
         _YEAR,
-        Column("species", "text", "Any species.", required=True),
-        Column("head_count", "number", "Animals kept, on average over the year.", required=True),
-        Column("category", "text", "Such as the Swiss A1 to A9 and E1 to E5."),
+        _species("Any species.", required=True),
+        Column(
+            "head_count", "number", "Animals kept, on average over the year.", required=True, low=0
+        ),
+        _category("Such as the Swiss A1 to A9 and E1 to E5."),
         _REPORTED,
     ),
     key=("holding_id", "year", "species", "category"),
+    summed=True,
 )
 PROGRAMMES = Table(
     "programmes",
@@ -156,8 +184,15 @@ PROGRAMMES = Table(
     (
         _HOLDING,
         _YEAR,
-        Column("programme", "text", "Any programme.", required=True, codes=("BTS", "RAUS", "OLN")),
-        Column("category", "text", "The animal category, as in `livestock`."),
+        Column(
+            "programme",
+            "text",
+            "Any programme.",
+            required=True,
+            codes=("BTS", "RAUS", "OLN"),
+            case="upper",
+        ),
+        _category("The animal category, as in `livestock`."),
         _REPORTED,
     ),
 )
@@ -173,6 +208,7 @@ LAB_RESULTS = Table(
             "What was tested for.",
             required=True,
             codes=("ibr", "bvd", "brucellosis", "coxiellosis"),
+            case="lower",
         ),
         Column(
             "result",
@@ -182,15 +218,33 @@ LAB_RESULTS = Table(
             codes=("positive", "negative", "inconclusive"),
         ),
         _REPORTED,
-        Column("reason", "text", "Where given, only `abortion` counts.", codes=("abortion",)),
+        Column(
+            "reason",
+            "text",
+            "Where given, only `abortion` counts.",
+            codes=("abortion",),
+            case="lower",
+        ),
     ),
+)
+_LINKABLE = (
+    "inspections",
+    "cattle_events",
+    "cattle_stays",
+    "pig_transports",
+    "farm_structure",
+    "livestock",
+    "programmes",
+    "lab_results",
+    "travel_times",
+    "indicators",
 )
 ID_LINKS = Table(
     "id_links",
     "Joins a table that numbers farms its own way. Counts are split equally between the linked "
     "holdings; visits and programmes apply to each.",
     (
-        Column("table", "text", "The table whose numbers are translated.", required=True),
+        Column("table", "code", "The table whose numbers are translated.", True, _LINKABLE),
         Column("source_id", "id", "The number in that table.", required=True),
         _HOLDING,
     ),
@@ -201,8 +255,8 @@ TRAVEL_TIMES = Table(
     (
         Column("origin_id", "id", "Where the lorry starts.", required=True),
         Column("destination_id", "id", "Where it ends.", required=True),
-        Column("km", "number", "Road distance."),
-        Column("minutes", "number", "Driving time.", required=True),
+        Column("km", "number", "Road distance.", low=0),
+        Column("minutes", "number", "Driving time.", required=True, low=0),
     ),
     key=("origin_id", "destination_id"),
 )

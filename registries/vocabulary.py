@@ -1,0 +1,98 @@
+"""Recognise the headers and codes that Swiss offices use, as listed in vocabulary.toml."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+
+from registries.schema import Column
+
+IGNORE = "ignore"  # as the meaning of a code: leave the row out
+MISSING = ("", "-", "–", ".", "NA", "N/A", "n/a", "#N/A", "#NV", "NULL", "null", "NaN", "nan", "NaT", "<NA>", "\\N")  # fmt: skip
+
+_FOLDER_NAME = re.compile(r"\w([\w '’()-]|\.(?=.)){0,59}")
+_SEPARATORS = re.compile(r"[,;|/+&]| (?:and|und|et) ")
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """What is left of a spelling without case, accents, punctuation and leading zeros."""
+    text = text.strip()
+    if number := re.fullmatch(r"(-?)0*(\d+?)(?:[.,]0+)?", re.sub("['’]", "", text)):
+        return number[1] + number[2]
+    if re.fullmatch(r"[-\d.,]+", text):
+        return text
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(filter(str.isalnum, letters)) or text
+
+
+@cache
+def spellings(section: str) -> dict[str, list[str]]:
+    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
+    return {name: words.split(", ") for name, words in tomllib.loads(text)[section].items()}
+
+
+def codes_of(column: Column) -> tuple[str, ...]:
+    return ("true", "false") if column.kind == "boolean" else column.codes
+
+
+def is_coded(column: Column) -> bool:
+    return bool(known_codes(column))
+
+
+@cache
+def known_codes(column: Column) -> dict[str, str]:
+    """Folded spelling -> code."""
+    known = {fold(code): code for code in codes_of(column)}
+    for name, words in spellings("codes").items():
+        owner, _, code = name.rpartition(".")
+        if owner == column.name or (not owner and code in codes_of(column)):
+            known |= dict.fromkeys(map(fold, [code, *words]), code)
+    return known
+
+
+def recognise(column: Column, value: str, own: dict[str, str]) -> str | None:
+    """The meaning of a cell, or None if it has none. `own` is the user's mapping of codes."""
+    value = " ".join(unicodedata.normalize("NFC", value).split())
+    known = known_codes(column) | {fold(theirs): ours for theirs, ours in own.items()}
+    if value in own or fold(value) in known:
+        ours = own.get(value, known.get(fold(value), ""))
+        return known_codes(column).get(fold(ours), ours) or None
+    if value in MISSING or column.kind in ("code", "boolean"):
+        return None
+    if column.selects:  # such as "Tierschutz Rinder"
+        starts = (
+            code for word, code in known_codes(column).items() if fold(value).startswith(word)
+        )
+        return next(starts, IGNORE)
+    if column.name == "species":
+        return _species(column, value, known)
+    if column.name == "canton":
+        return _folder_name(value.upper() if len(value) <= 3 else value)
+    value = fold(value) if re.fullmatch(r"[\d'’]+(\.0)?", value) else value
+    return {"lower": value.lower(), "upper": value.upper(), None: value}[column.case]
+
+
+def breed_type(breed: str) -> str | None:
+    types = (kind for kind, names in spellings("breeds").items() if fold(breed) in map(fold, names))
+    return next(types, None)
+
+
+def _species(column: Column, value: str, known: dict[str, str]) -> str | None:
+    if code := re.fullmatch(r"(1\d)\d\d|([ae])\d", fold(value)):  # a Swiss animal code or category
+        return {"11": "cattle", "a": "cattle", "16": "pigs", "e": "pigs"}.get(
+            code[1] or code[2], "other"
+        )
+    words = value.split()
+    if not all(fold(word) in known for word in words):
+        words = [word.strip() for word in _SEPARATORS.split(value) if word.strip()]
+    names = {known.get(fold(word)) or _folder_name(word.lower()) or "" for word in words}
+    if "" in names or (len(names) > 1 and not column.several):
+        return None
+    return ",".join(sorted(names)) or None
+
+
+def _folder_name(name: str) -> str | None:
+    """Cantons and species name files of a run, so they cannot hold a path."""
+    return name if _FOLDER_NAME.fullmatch(name) else None
