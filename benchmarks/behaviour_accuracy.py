@@ -1,6 +1,6 @@
 """Behaviour methods on unseen animals: simulated cows, and real wrists from seglearn.
 
-Our method was developed on simulator seeds 0 to 3 and subjects 1 to 5. None of them is scored.
+Our method was developed on simulator seeds under 10 and subjects 1 to 5. None of them is scored.
 """
 
 import tempfile

@@ -66,8 +66,8 @@ def _repair_clock(recording: Recording) -> tuple[Recording, list[Problem]]:
     time = recording.time
     repeated = np.r_[False, time[1:] == time[:-1]]
     if repeated.mean() > 0.4 and not (time % SECOND).any():
-        moved = np.diff(recording.xyz, axis=0).any(axis=1)
-        if moved[repeated[1:]].mean() > 0.05:  # else the rows were merely saved twice
+        moved = np.diff(recording.xyz, axis=0)[repeated[1:]].any(axis=1)
+        if moved.mean() > 0.05:  # else the rows were merely saved twice
             ticks, first, counts = np.unique(time, return_index=True, return_counts=True)
             tick = SECOND if len(ticks) < 2 or (ticks % (60 * SECOND)).any() else 60 * SECOND
             place = np.arange(len(time)) - np.repeat(first, counts)

@@ -8,7 +8,7 @@ import numpy as np
 import scipy.fft
 from scipy.spatial.transform import Rotation
 
-from features.sensors.window_statistics import flank_statistics
+from features.sensors.window_statistics import FLANK_NAMES, flank_statistics
 from features.sensors.windows import WINDOW_SECONDS, Windows
 
 _BAND_EDGES_HZ = np.array([0.1, 0.3, 0.45, 0.7, 0.95, 1.2, 1.55, 2.0, 3.0, 5.0, 10.0])
@@ -26,6 +26,13 @@ def movement_features(windows: Windows) -> np.ndarray:
     spectrum = _spectrum(samples - shape[:, :3, None], windows.rate)
     own = np.hstack([shape, either_side, spectrum, flank_statistics(windows)])
     return _with_context(own, windows.stretch, _CONTEXT)
+
+
+def ignores_mounting(columns: int) -> np.ndarray:
+    """Which of this many features stay the same however the sensor is turned."""
+    own = np.zeros(columns // (len(_CONTEXT) + 1), bool)
+    own[10:17] = own[23 : -len(FLANK_NAMES)] = True  # the end of the shape, and the spectrum
+    return np.tile(own, len(_CONTEXT) + 1)
 
 
 def tilted_features(windows: Windows) -> np.ndarray:

@@ -1,10 +1,12 @@
-"""Our behaviour method: trees and a linear model on movement features, smoothed over time."""
+"""Our behaviour method: trees and linear models on movement features, smoothed over time."""
 
 import numba
 import numpy as np
+from scipy.special import softmax
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
+from features.sensors.movement import ignores_mounting
 from models.sensors.behaviour_trees import Arrays, tree_arrays, tree_votes
 
 _EVIDENCE = 0.4  # a power on each window's vote: neighbours overlap and share their context
@@ -12,26 +14,28 @@ _DOUBT = 0.01  # no single window rules a class out
 
 
 def fit_context(rows: np.ndarray, labels: np.ndarray) -> Arrays:
-    """The trees draw sharp borders; the linear model holds up better on an unusual animal."""
+    """Three voters. Trees draw sharp borders; linear models hold up on an unusual animal.
+
+    The second linear model is blind to the sensor's angle, which can give a bout away in training.
+    """
     forest = ExtraTreesClassifier(
-        60, max_features=0.15, min_samples_leaf=2, max_depth=16, random_state=0
+        40, max_features=0.15, min_samples_leaf=2, max_depth=16, random_state=0
     )
     centre, scale = rows.mean(axis=0), rows.std(axis=0) + 1e-3
-    linear = LogisticRegression(C=0.05, tol=1e-3, max_iter=500)
-    linear.fit((rows - centre) / scale, labels)
-    weights, bias = linear.coef_ / scale, linear.intercept_ - linear.coef_ @ (centre / scale)
-    if len(weights) == 1:  # with two classes, scikit-learn scores the second against zero
-        weights, bias = np.vstack([0 * weights, weights]), np.r_[0, bias]
-    return tree_arrays(forest.fit(rows, labels).estimators_) | {
-        "weights": np.ascontiguousarray(weights.T, np.float32),
-        "bias": bias.astype(np.float32),
-    }
+    weights = np.zeros((2, rows.shape[1], labels.max() + 1), np.float32)
+    bias = np.zeros((2, 1, labels.max() + 1), np.float32)
+    for voter, used in enumerate([np.ones(rows.shape[1], bool), ignores_mounting(rows.shape[1])]):
+        linear = LogisticRegression(C=0.05, tol=1e-3, max_iter=500)
+        linear.fit((rows[:, used] - centre[used]) / scale[used], labels)
+        scored = slice(-len(linear.coef_), None)  # of two classes, only the second gets a score
+        weights[voter, used, scored] = (linear.coef_ / scale[used]).T
+        bias[voter, 0, scored] = linear.intercept_ - linear.coef_ @ (centre / scale)[used]
+    return tree_arrays(forest.fit(rows, labels).estimators_) | {"weights": weights, "bias": bias}
 
 
 def context_votes(model: Arrays, rows: np.ndarray) -> np.ndarray:
-    scores = rows @ model["weights"] + model["bias"]
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return (tree_votes(model, rows) + odds / odds.sum(axis=1, keepdims=True)) / 2
+    linear = softmax(rows @ model["weights"] + model["bias"], axis=2)
+    return (tree_votes(model, rows) + linear.sum(axis=0)) / 3
 
 
 def count_transitions(labels: np.ndarray, stretch: np.ndarray) -> np.ndarray:

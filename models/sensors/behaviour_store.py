@@ -57,7 +57,7 @@ def _load(folder: Path, target: str, entry: dict) -> Classifier:
     if extra := METHODS[entry["method"]].missing_extra:
         raise UserError(f"This model uses {entry['method']}. Install farmrisk[{extra}].")
     with np.load(path, allow_pickle=False) as arrays:
-        return Classifier(**entry | {"arrays": dict(arrays)})
+        return Classifier(entry["method"], entry["classes"], entry["held_out"], dict(arrays))
 
 
 def _digest(path: Path) -> str:

@@ -50,7 +50,7 @@ def test_training_reports_both_splits_and_stores_the_best(trained):
 
 
 def test_ours_beats_the_forest_on_unseen_animals(tmp_path):
-    herd = simulate_accelerations(6, hours=0.3, seed=7).drop(columns="posture")
+    herd = simulate_accelerations(4, hours=1, rate=2.5, seed=7).drop(columns="posture")
     out, _ = run(herd, tmp_path, "--methods", "context,random_forest", "--folds", 2)
     scores = pd.read_parquet(out / "metrics.parquet").set_index(["split", "method"])["accuracy"]
     assert scores["animal", "context"] > scores["animal", "random_forest"] + 0.05

@@ -56,7 +56,8 @@ def test_stored_forest_and_svm_agree_with_scikit_learn(classes):
 def test_each_method_learns_and_survives_storage(name, tmp_path):
     if METHODS[name].needs:
         pytest.importorskip(METHODS[name].needs)
-    rows, labels = blobs(3, 0.1, (3, 25) if METHODS[name].view == "samples" else (3,))
+    shape = {"samples": (3, 25), "movement": (316,)}.get(METHODS[name].view, (3,))
+    rows, labels = blobs(3, 0.1, shape)
     labels = 2 * labels  # a fold may lack classes
     model = fitted(name, rows, labels, np.arange(300))
     save_model(tmp_path / "model", 5, {"posture": Classifier(name, list("abcde"), {}, model)})

@@ -7,7 +7,7 @@ from scipy import stats
 from scipy.spatial.transform import Rotation
 
 from features.sensors.acceleration_repairs import repair, sampling_rate
-from features.sensors.movement import movement_features
+from features.sensors.movement import ignores_mounting, movement_features
 from features.sensors.time_budgets import daily_budgets
 from features.sensors.window_statistics import flank_statistics
 from features.sensors.windows import cut_windows
@@ -59,7 +59,7 @@ def test_movement_features_survive_a_turned_or_stuck_sensor():
     before = movement_features(cut_windows(raw, 5))
     raw.xyz[:] = Rotation.from_euler("xyz", [1, 2, 3]).apply(raw.xyz)
     unchanged = np.isclose(before, movement_features(cut_windows(raw, 5)), atol=1e-3).all(axis=0)
-    assert unchanged[10:17].all() and unchanged[23:43].all() and not unchanged[:3].any()
+    assert unchanged[ignores_mounting(len(unchanged))].all() and not unchanged[:3].any()
     raw.xyz[:] = [1, 0, 0]
     assert np.isfinite(movement_features(cut_windows(raw, 5))).all()
 
