@@ -1,6 +1,5 @@
 """The pages of `sensors behaviour`: one after training, one after classifying."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +43,7 @@ def _comparison(metrics: pd.DataFrame) -> Markup:
 
 
 def _daily(budgets: pd.DataFrame) -> Markup:
-    measures: Mapping[str, pd.Series] = dict(budgets.iloc[:, :12].items())
+    measures = dict(budgets.iloc[:, :12].items())
     rows = -(-len(measures) // 3)
     figure = new_figure(width=9, height=0.5 + 1.7 * rows)
     days = budgets.index.get_level_values("time")
@@ -53,6 +52,10 @@ def _daily(budgets: pd.DataFrame) -> Markup:
     for place, (name, hours) in enumerate(measures.items(), start=1):
         axes = figure.add_subplot(rows, 3, place)
         axes.plot(days, hours, ".", color=BLUE, alpha=0.4, rasterized=len(days) > 500)
-        axes.set(title=name, ylim=(0, None), xlim=(days.min() - margin, days.max() + margin))
+        axes.set(
+            title=name,
+            ylim=(0, 1.1 * hours.max() + 0.1),
+            xlim=(days.min() - margin, days.max() + margin),
+        )
         axes.set_xticks(ticks, ticks.strftime("%d %b"))
     return embed(figure, "Hours per day in each class, with one dot per animal and day")

@@ -91,7 +91,6 @@ def train(
                 for target, best in classifiers.items()
             },
             thresholds=thresholds,
-            sources={name: METHODS[name].source for name in methods},
             quality=quality,
             notes=notes,
         )

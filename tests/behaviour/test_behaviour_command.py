@@ -117,3 +117,14 @@ def test_methods_without_their_library_are_named(monkeypatch, tmp_path):
     with pytest.raises(UserError, match=r"farmrisk\[cnn\] for mlp"):
         run(tiny, tmp_path, "--methods", "mlp")
     assert "farmrisk[sensors] for xgboost" in run(tiny, tmp_path)[1]
+
+
+@pytest.mark.parametrize(("rate", "hours"), [(1 / 60, 24), (1, 1), (12.5, 0.7)])
+def test_any_rate_trains_and_classifies(rate, hours, tmp_path):
+    herd = simulate_accelerations(3, hours, rate).drop(columns="behaviour")
+    model, _ = run(herd, tmp_path / "train", "--methods", "context", "--folds", 2)
+    found, _ = bouts(herd, tmp_path / "use", model)
+    seen = 60 * 3 * hours * herd["posture"].value_counts(normalize=True)
+    assert found["minutes"].sum() == pytest.approx(seen.sum(), rel=0.01)
+    standing = found.loc[found["label"] == "standing", "minutes"].sum()
+    assert standing == pytest.approx(seen["standing"], rel=0.1)
