@@ -11,7 +11,13 @@ from registries.sources import Source
 from registries.styles import DATES, NUMBERS, Cell, Style
 from registries.vocabulary import IGNORE, MISSING, fold
 
-_TYPES = {"date": "DATE", "timestamp": "TIMESTAMP", "integer": "INTEGER", "number": "DOUBLE", "boolean": "BOOLEAN"}  # fmt: skip
+_TYPES = {
+    "date": "DATE",
+    "timestamp": "TIMESTAMP",
+    "integer": "INTEGER",
+    "number": "DOUBLE",
+    "boolean": "BOOLEAN",
+}
 _NUMERIC = ("DOUBLE", "FLOAT", "DECIMAL", "TINYINT", "SMALLINT", "INTEGER", "BIGINT")
 _MISSING = ", ".join(map(literal, MISSING))
 
@@ -178,7 +184,7 @@ def _faults(
         unset = " AND ".join(_is_unset(cell, mapping) for cell in either.values())
         faults.append(f"CASE WHEN {unset} THEN {_fault(names, problems.EMPTY)} END")
     in_file = [cell for cell in cells if cell.header is not None]
-    if not any(cell.column.required for cell in in_file):
+    if not any(cell.column.required for cell in in_file):  # else a blank row is unsound anyway
         sound.append(" OR ".join(f"{cell.text} IS NOT NULL" for cell in in_file) or "true")
     blank = " AND ".join(f"coalesce(trimmed({c.text}), '') = ''" for c in in_file) or "false"
     header = " AND ".join(f"trimmed({c.text}) = trimmed({literal(c.header)})" for c in in_file[:3])

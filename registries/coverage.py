@@ -51,7 +51,7 @@ def thin_months(counts: dict[date, int], span: Span) -> list[tuple[str, int, int
     for month in months:
         peers = [other for other in months if other[1] == month[1] and other != month]
         usual = median(records[other] for other in peers or months)
-        if usual >= 20 and records[month] < usual / 2:
+        if usual >= 50 and records[month] < usual / 2:
             thin.append((f"{month[0]}-{month[1]:02}", records[month], round(usual)))
     return thin
 

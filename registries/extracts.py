@@ -1,23 +1,42 @@
 """Load a folder of extracts into the tables that features are made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from pathlib import Path
 
 from registries.coverage import Span, covered_span
-from registries.database import Database, run_sql
+from registries.database import SQL, Database, run_sql
 from registries.errors import UserError
-from registries.quality import Quality
-from registries.reading import TableReport, read_table
-from registries.settings import InputSettings
+from registries.folder import read_folder
+from registries.joins import Match, match_rates, match_stops, numbering_stops
+from registries.problems import write_rejects
+from registries.quality import Quality, assess
+from registries.reading import TableReport
+from registries.settings import InputSettings, section
 from registries.tables import TABLES
+from registries.vocabulary import breed_type
 
-SQL = Path(__file__).parent / "sql"
-_COMPACT = (
-    dict.fromkeys(("animal_id", "dam_id"), "animal_key({0})")
-    | dict.fromkeys(("event", "arrival_event", "leaving_event"), "{}::event_kind")
-    | {"name": "is_real_name({})"}
-)
+MOVEMENT_TABLES = ("cattle_events", "pig_transports")
+STALE_AFTER_DAYS = {"cattle_events": 31, "pig_transports": 31, "inspections": 366}
+
+# The large tables are never held as text.
+_COMPACT = {
+    **dict.fromkeys(("animal_id", "dam_id"), "animal_key({0})"),
+    **dict.fromkeys(("event", "arrival_event", "leaving_event"), "{0}::event_kind"),
+    "name": "CASE WHEN {0} IS NOT NULL THEN is_real_name({0}) END",
+}
+_ALSO_FROM = {
+    ("holdings", "lat"): [("holdings", "north")],
+    ("holdings", "lon"): [("holdings", "east")],
+    ("inspections", "violation"): [("findings", "inspection_id")],
+    ("cattle_events", "notified_on"): [
+        ("cattle_stays", "arrival_notified_on"),
+        ("cattle_stays", "leaving_notified_on"),
+    ],
+} | {
+    ("cattle_events", column): [("cattle_stays", "animal_id")]
+    for column in (None, "animal_id", "holding_id", "event", "event_date")
+}
 
 
 @dataclass(frozen=True)
@@ -25,39 +44,63 @@ class Extracts:
     db: Database
     files: list[Path]
     reports: dict[str, TableReport]
+    settings: InputSettings
+    matches: list[Match]
+    unread: list[Path]  # files that look like data and belong to no table
+    _spans: dict[tuple[str, date | None], Span | None] = field(default_factory=dict)
 
     def has(self, table: str, column: str | None = None) -> bool:
-        if table == "cattle_events" and column is None and "cattle_stays" in self.reports:
+        """By the headers, whatever the cells hold."""
+        if table in self.reports and (column is None or column in self.reports[table].columns):
             return True
-        return table in self.reports and (column is None or column in self.reports[table].columns)
+        return any(self.has(*other) for other in _ALSO_FROM.get((table, column), []))
+
+    def daily_counts(self, table: str, before: date | None) -> dict[date, int]:
+        query = "SELECT day, sum(records) FROM daily_counts WHERE source = ? AND known_on < ? GROUP BY 1"
+        return dict(self.db.execute(query, [table, before or date.max]).fetchall())
 
     def coverage(self, table: str, before: date | None = None) -> Span | None:
-        query = "SELECT day, sum(records) FROM daily_counts WHERE source = ? AND known_on < ? GROUP BY day"
-        return covered_span(dict(self.db.execute(query, [table, before or date.max]).fetchall()))
+        """With `before`, from the records known before that day alone."""
+        if (table, before) not in self._spans:
+            span = covered_span(self.daily_counts(table, before))
+            if span:
+                stated = self.settings.mapping(self._read_as(table))
+                start = stated.coverage_start or span.start
+                end = min(stated.coverage_end or span.end, (before or date.max) - timedelta(1))
+                span = Span(start, end) if start <= end else None
+            self._spans[table, before] = span
+        return self._spans[table, before]
 
     def resolve_as_of(self, as_of: date | None) -> date:
-        spans = [s for t in ("cattle_events", "pig_transports") if (s := self.coverage(t))] or [
-            s for s in [self.coverage("inspections")] if s
+        """The day of the run. A stale extract must never pass for a quiet herd."""
+        ends = {table: span.end for table in STALE_AFTER_DAYS if (span := self.coverage(table))}
+        if as_of is None:
+            if not ends:
+                raise UserError(
+                    "There are no movements or inspections to date the run. Give --as-of."
+                )
+            as_of = min([ends[t] for t in MOVEMENT_TABLES if t in ends] or ends.values())
+            as_of += timedelta(1)
+        stale = [
+            f"{self._read_as(table)} ends on {end}, {(as_of - end).days:,} days before the as-of "
+            f"date {as_of}. Export it again, or give an earlier --as-of. If it is complete, set "
+            f"coverage_end under {section(self._read_as(table))}."
+            for table, end in ends.items()
+            if (as_of - end).days > STALE_AFTER_DAYS[table]
         ]
-        if not as_of and not spans:
-            raise UserError("No table has dated records. Give --as-of.")
-        return as_of or min(span.end for span in spans) + timedelta(1)
+        if stale:
+            raise UserError("\n".join(stale))
+        return as_of
 
     def write_rejects(self, path: Path) -> None:
-        self.db.execute("COPY rejects TO ? (FORMAT csv)", [str(path)])
+        write_rejects(self.db, path)
 
     def quality(self, as_of: date | None) -> Quality:
-        tables = [
-            {
-                "table": n,
-                "files": 1,
-                "rows_read": r.rows_read,
-                "rows_used": r.rows_used,
-                "rows_rejected": 0,
-            }
-            for n, r in self.reports.items()
-        ]
-        return Quality(tables, [], [], [], [], [], [n for n in TABLES if not self.has(n)], {}, [])
+        return assess(self, as_of)
+
+    def _read_as(self, table: str) -> str:
+        from_stays = table == "cattle_events" and table not in self.reports
+        return "cattle_stays" if from_stays else table
 
 
 def load_extracts(
@@ -66,19 +109,41 @@ def load_extracts(
     settings: InputSettings,
     required: tuple[str, ...] = ("holdings", "inspections"),
 ) -> Extracts:
-    run_sql(db, SQL / "identifiers.sql")
-    files, reports = [], {}
-    for name, table in TABLES.items():
-        paths = sorted([*folder.glob(f"{name}.*"), *folder.glob(f"{name}/*")])
-        if not paths and name in required:
-            raise UserError(f"{folder} has no {name} table.")
-        report = read_table(db, table, paths, settings.mapping(name), _COMPACT)
-        db.execute(f"ALTER TABLE {name} RENAME TO raw_{name}")
-        if paths:
-            files += paths
-            reports[name] = report
+    """Read, check and join the tables. One UserError gives every reason to stop."""
+    extracts, stops = survey_extracts(db, folder, settings, required)
+    if stops:
+        raise UserError("\n".join(stops))
+    return extracts
+
+
+def survey_extracts(
+    db: Database,
+    folder: Path,
+    settings: InputSettings,
+    required: tuple[str, ...] = ("holdings", "inspections"),
+) -> tuple[Extracts, list[str]]:
+    """Whatever can be read, and the reasons why no run may use it."""
+    read = read_folder(db, folder, settings, required, _COMPACT)
+    _type_breeds(db)
+    named = "animals" in read.reports and "name" in read.reports["animals"].columns
     for step in ("keys", "holdings", "records", "cattle", "daily_counts"):
-        run_sql(db, SQL / f"{step}.sql")
+        run_sql(db, SQL / f"{step}.sql", named=named)
+    matches = match_rates(db, read.reports)
+    stops = read.stops + numbering_stops(db)
+    stops += match_stops(matches, read.reports, settings.min_matched_share)
+    db.execute("DROP MACRO TABLE links_of; DROP TABLE links; DROP TABLE breed_types")
     for name in TABLES:
         db.execute(f"DROP TABLE IF EXISTS raw_{name}")
-    return Extracts(db, files, reports)
+    return Extracts(db, read.files, read.reports, settings, matches, read.unread), stops
+
+
+def _type_breeds(db: Database) -> None:
+    query = "SELECT DISTINCT breed FROM raw_animals WHERE breed_type IS NULL AND breed IS NOT NULL"
+    types = {
+        breed: kind for (breed,) in db.execute(query).fetchall() if (kind := breed_type(breed))
+    }
+    db.execute(
+        "CREATE TABLE breed_types AS "
+        "SELECT unnest(?::VARCHAR[]) AS breed, unnest(?::VARCHAR[]) AS usual_type",
+        [list(types), list(types.values())],
+    )

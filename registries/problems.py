@@ -93,8 +93,8 @@ def write_rejects(db: Database, path: Path) -> None:
         writer = csv.writer(out)
         writer.writerow(REJECT_COLUMNS)
         while rows := result.fetchmany(10_000):
-            writer.writerows([_inert(cell) for cell in row] for row in rows)
+            writer.writerows([inert(cell) for cell in row] for row in rows)
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     return f"'{cell}" if str(cell).startswith(("=", "+", "-", "@", "\t", "\r")) else cell

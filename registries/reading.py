@@ -53,7 +53,7 @@ def read_table(
 def survey_table(
     db: Database, table: Table, paths: list[Path], mapping: TableMapping, store: dict[str, str]
 ) -> TableReport:
-    """As `read_table`, but report the reasons to stop, so that those of all tables are gathered."""
+    """As `read_table`, but report the reasons to stop, to gather those of all tables."""
     name = quoted(table.name)
     _create(db, table, store)
     stops = _mapping_mistakes(db, table, mapping)
@@ -162,7 +162,10 @@ def _account(db: Database, table: Table, parts: list[Part], mapping: TableMappin
         FROM (
             SELECT id, generate_subscripts(faults, 1) AS position,
                 string_split(unnest(faults), chr(31)) AS fault
-            FROM (SELECT rowid AS id, string_split(_faults, chr(30)) AS faults FROM {name} WHERE _faults <> '')
+            FROM (
+                SELECT rowid AS id, string_split(_faults, chr(30)) AS faults
+                FROM {name} WHERE _faults <> ''
+            )
         )"""
     )
     mark_repeats(db, replace(table, columns=(*table.columns, *further)), len(parts))

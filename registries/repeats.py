@@ -32,7 +32,8 @@ def _mark_by_key(db: Database, table: Table) -> None:
         herd = f"dense_rank() OVER (PARTITION BY {key}, _part ORDER BY _spelling)"
         db.execute(
             f"""INSERT INTO unused
-            SELECT _id, 1, coalesce(_differs, ''), if(_differs IS NULL, '{REPEAT}', '{CONFLICT}'), '', _first
+            SELECT _id, 1, coalesce(_differs, ''),
+                if(_differs IS NULL, '{REPEAT}', '{CONFLICT}'), '', _first
             FROM (
                 SELECT _id, CASE {differs} END AS _differs, first(_id) OVER same_key AS _first,
                     row_number() OVER (PARTITION BY {_names(table)}, _herd ORDER BY _id) AS _copy

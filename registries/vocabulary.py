@@ -9,7 +9,24 @@ from pathlib import Path
 from registries.schema import Column
 
 IGNORE = "ignore"  # as the meaning of a code: leave the row out
-MISSING = ("", "-", "–", ".", "NA", "N/A", "n/a", "#N/A", "#NV", "NULL", "null", "NaN", "nan", "NaT", "<NA>", "\\N")  # fmt: skip
+MISSING = (
+    "",
+    "-",
+    "–",
+    ".",
+    "NA",
+    "N/A",
+    "n/a",
+    "#N/A",
+    "#NV",
+    "NULL",
+    "null",
+    "NaN",
+    "nan",
+    "NaT",
+    "<NA>",
+    "\\N",
+)
 
 _FOLDER_NAME = re.compile(r"\w([\w '’()-]|\.(?=.)){0,59}")
 _SEPARATORS = re.compile(r"[,;|/+&]| (?:and|und|et) ")

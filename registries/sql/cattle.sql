@@ -1,9 +1,12 @@
 -- `animals`: one row per animal. `cattle_events`: one row per event, those of stays included.
 
-ALTER TABLE raw_animals RENAME TO animals;
-ALTER TABLE animals RENAME animal_id TO animal;
-ALTER TABLE animals RENAME name TO real_name;
-ALTER TABLE animals RENAME dam_id TO dam;
+CREATE TABLE animals AS
+SELECT
+    animal_id AS animal, sex, born_on, breed, coalesce(breed_type, usual_type) AS breed_type,
+    coalesce(name, if($named, false, NULL)) AS real_name, dam_id AS dam
+FROM raw_animals LEFT JOIN breed_types USING (breed);
+
+DROP TABLE raw_animals;
 
 CREATE TYPE leaving_reason AS ENUM (
     SELECT DISTINCT reason FROM raw_cattle_events WHERE reason IS NOT NULL ORDER BY reason
@@ -14,6 +17,8 @@ SELECT
     animal_id AS animal, holding, event, event_date, notified_on, reason::leaving_reason AS reason,
     greatest(event_date, notified_on) AS known_on
 FROM raw_cattle_events JOIN links_of('cattle_events') ON source_id = holding_id;
+
+DROP TABLE raw_cattle_events;
 
 INSERT INTO cattle_events
 SELECT

@@ -1,12 +1,14 @@
 -- `holdings`: one row per holding. `holding_species`: one row per holding and species named there.
 
--- LV03 is LV95 less a fixed offset, to within 2 m. Latitude and longitude follow swisstopo's
--- approximate formulas, good to a few metres.
+-- Latitude and longitude follow swisstopo's approximate formulas, good to a few metres.
 CREATE TABLE holdings AS
 WITH lv95 AS (
     SELECT DISTINCT * EXCLUDE (species) REPLACE (
-        CASE WHEN east < 1e6 THEN east + 2e6 ELSE east END AS east,
-        CASE WHEN north < 1e6 THEN north + 1e6 ELSE north END AS north
+        min(canton) OVER (PARTITION BY lower(canton)) AS canton,
+        lv95_east(east, north) AS east,
+        lv95_north(east, north) AS north,
+        if(lat = 0 AND lon = 0, NULL, lat) AS lat,
+        if(lat = 0 AND lon = 0, NULL, lon) AS lon
     )
     FROM raw_holdings
 ), from_bern AS (

@@ -1,0 +1,94 @@
+"""`farmrisk check`: what is wrong with the extracts."""
+
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from pipelines.commands.options import NEW_PATH, config_option, date_option, extracts_argument
+from registries.errors import UserError
+
+if TYPE_CHECKING:
+    from registries.extracts import Extracts
+
+
+@click.command()
+@extracts_argument
+@date_option("--as-of", "The day of the intended run. [default: the day after the movements end]")
+@click.option(
+    "--rejects", type=NEW_PATH, metavar="FILE", help="List every unused row in a new CSV."
+)
+@config_option
+def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path | None) -> None:
+    """Report what is wrong with the extracts. Exit status 2 means that a run would stop."""
+    from pipelines.loading import scratch_database
+    from pipelines.settings import load_settings
+    from registries.extracts import survey_extracts
+
+    if rejects and rejects.exists():
+        raise UserError(f"{rejects} exists. Name a new file with --rejects.")
+    settings = load_settings(config, extracts)
+    with scratch_database(settings) as db:
+        found, stops = survey_extracts(db, extracts, settings.input)
+        try:
+            if as_of or any(
+                map(found.coverage, ("cattle_events", "pig_transports", "inspections"))
+            ):
+                as_of = found.resolve_as_of(as_of)
+        except UserError as error:
+            stops.append(str(error))
+        for title, lines in _sections(found, extracts, as_of):
+            if lines:
+                click.echo("\n  ".join([title, *lines]) + "\n")
+        if rejects:
+            found.write_rejects(rejects)
+    if stops:
+        raise UserError("\n".join(["a run would stop on these extracts.", *stops]))
+    click.echo(f"The extracts are ready for a run as of {as_of}.")
+
+
+def _sections(
+    found: "Extracts", folder: Path, as_of: date | None
+) -> Iterator[tuple[str, list[str]]]:
+    from registries.problems import describe
+
+    quality = found.quality(as_of)
+    spans = {row["table"]: f"  {row['start']} to {row['end']}" for row in quality.coverage}
+    if not found.reports.get("cattle_events") and "cattle_events" in spans:
+        spans["cattle_stays"] = spans["cattle_events"]
+    row = "{table:<16}{rows_read:>12,}{rows_used:>12,}{rows_rejected:>10,}"
+    yield (
+        f"{'Table':<18}{'Rows read':>12}{'Used':>12}{'Rejected':>10}  Coverage",
+        [row.format(**table) + spans.get(table["table"], "") for table in quality.tables],
+    )
+    sound = [report for report in found.reports.values() if not report.stops]
+    yield "Rows not used", [line for report in sound for line in describe(report.problems)]
+    gaps = [row for row in quality.filled if row["share"] < 1]
+    yield "Columns partly filled", [f"{r['table']}.{r['column']}: {r['share']:.1%}" for r in gaps]
+    yield "Matches", [f"{r['table']} in {r['target']}: {r['share']:.1%}" for r in quality.matches]
+    thin = "{table} {month}: {rows:,} rows, usually {usual:,}"
+    yield "Thin months", [thin.format(**row) for row in quality.thin_months]
+    if any(report.rows_used for name, report in found.reports.items() if "cattle" in name):
+        from features.history import count_contradictions
+
+        counts = count_contradictions(found)
+        yield (
+            "Contradictory cattle histories",
+            [f"{rule}: {n:,}" for rule, n in counts.items() if n],
+        )
+    absent = [f"{name}: {', '.join(columns)}" for name, columns in quality.absent_columns.items()]
+    yield "Absent, so their features are left out", [*quality.absent_tables, *absent]
+    yield (
+        "Not read; map what you need in farmrisk.toml",
+        [
+            *(path.relative_to(folder).as_posix() for path in found.unread[:20]),
+            *(
+                f"{name}: the headers {', '.join(map(repr, report.unused_headers[:20]))}"
+                for name, report in found.reports.items()
+                if report.unused_headers
+            ),
+        ],
+    )
+    yield "Notes", quality.notes

@@ -1,0 +1,28 @@
+"""`farmrisk init`: a first farmrisk.toml for a folder of extracts."""
+
+from pathlib import Path
+
+import click
+
+from pipelines.commands.options import NEW_PATH, extracts_argument
+from registries.errors import UserError
+
+
+@click.command()
+@extracts_argument
+@click.option(
+    "--out", type=NEW_PATH, metavar="FILE", help="A new file. [default: EXTRACTS/farmrisk.toml]"
+)
+def init(extracts: Path, out: Path | None) -> None:
+    """Draft farmrisk.toml from the headers and codes of the extracts."""
+    from pipelines.loading import scratch_database
+    from pipelines.settings import Settings
+    from registries.drafting import draft_settings
+
+    out = out or extracts / "farmrisk.toml"
+    if out.exists():
+        raise UserError(f"{out} exists. Name a new file with --out.")
+    with scratch_database(Settings()) as db:
+        draft = draft_settings(db, extracts)
+    out.write_text(draft, encoding="utf-8")
+    click.echo(f"Wrote {out}. Complete it, then run `farmrisk check`.")

@@ -1,0 +1,51 @@
+"""Find the files of each table in a folder of extracts."""
+
+import glob
+from pathlib import Path
+
+from registries.errors import UserError
+from registries.settings import TableMapping, section
+
+READABLE = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".xlsx", ".parquet")
+_OTHER_DATA = (".xls", ".xlsb", ".xlsm", ".ods", ".zip", ".gz", ".txt", ".json", ".xml")
+
+
+def data_files(folder: Path) -> list[Path]:
+    """What could be a table, at any depth. Hidden files and Excel's lock files are not."""
+    return [
+        path
+        for path in _matching(folder, "**/*")
+        if path.name.lower().endswith(READABLE + _OTHER_DATA) and path.stem.lower() != "readme"
+    ]
+
+
+def table_files(folder: Path, name: str, mapping: TableMapping) -> list[Path]:
+    """The table's files in the order of their names; none if it is absent."""
+    if mapping.files:
+        found = {pattern: _matching(folder, pattern) for pattern in mapping.files}
+        if vain := [pattern for pattern, paths in found.items() if not paths]:
+            raise UserError(f"{name}: no file matches {vain}. Correct {section(name)}.")
+        return sorted({path for paths in found.values() for path in paths})
+    names = (name, *(name + suffix for suffix in READABLE))
+    entries = sorted(entry for entry in folder.iterdir() if entry.name.lower() in names)
+    if len(entries) > 1:
+        raise UserError(
+            f"{name}: {' and '.join(entry.name for entry in entries)} could each be the table. "
+            f"Remove one, or set files under {section(name)}."
+        )
+    if not entries or not entries[0].is_dir():
+        return entries
+    parts = data_files(entries[0])
+    if strange := [part.name for part in parts if not part.name.lower().endswith(READABLE)]:
+        raise UserError(
+            f"{name}/{strange[0]} is not CSV, XLSX or Parquet. Save it as one, or remove it."
+        )
+    if not parts:
+        raise UserError(f"{name}: its folder holds no CSV, XLSX or Parquet file.")
+    return parts
+
+
+def _matching(folder: Path, pattern: str) -> list[Path]:
+    names = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207 (skips hidden ones)
+    paths = (folder / name for name in names)
+    return sorted(path for path in paths if path.is_file() and not path.name.startswith("~$"))

@@ -1,0 +1,20 @@
+-- One row per table and table it refers to: its references, and how many of them are found.
+
+SELECT source, 'holdings' AS target, sum(records / shares), sum(if(listed, records / shares, 0))
+FROM links
+WHERE source <> 'holdings'
+GROUP BY source
+UNION ALL
+SELECT 'findings', 'inspections', count(*), count(*) FILTER (EXISTS (
+    FROM raw_inspections i
+    WHERE i.inspection_id = f.inspection_id AND coalesce(f.species, i.species) = i.species
+))
+FROM raw_findings f
+UNION ALL
+-- Animals are keyed by a hash, so every n-th key is a fair sample of a national table.
+SELECT 'cattle_events', 'animals', count(*) * $every, $every * count(*) FILTER (
+    animal IN (SELECT animal FROM animals WHERE animal % $every::UBIGINT = 0)
+)
+FROM cattle_events
+WHERE animal % $every::UBIGINT = 0
+ORDER BY 1, 2;
