@@ -8,8 +8,12 @@ import click
 
 from pipelines.commands.alarms import alarms
 from pipelines.commands.behaviour import behaviour
+from pipelines.commands.check import check
 from pipelines.commands.finished import explain, reveal, verify
+from pipelines.commands.init import init
 from pipelines.commands.patterns import patterns
+from pipelines.commands.pseudonymise import pseudonymise
+from pipelines.commands.routes import routes
 from pipelines.commands.run import demo, features, run
 from pipelines.commands.schedule import schedule
 from pipelines.commands.simulate import simulate
@@ -30,6 +34,8 @@ def sensors() -> None:
 
 
 for command in (demo, run, features, explain, reveal, verify, schedule):
+    farmrisk.add_command(command)
+for command in (check, init, pseudonymise, routes):
     farmrisk.add_command(command)
 farmrisk.add_command(simulate)
 farmrisk.add_command(study)

@@ -8,24 +8,30 @@ import duckdb
 
 from pipelines.folders import work_folder
 from pipelines.settings import Settings
-from registries.database import connect
+from registries.database import Database, connect
 from registries.errors import UserError
 from registries.extracts import Extracts, load_extracts
 
-_MEMORY_MB = 2200
+_MEMORY_MB = 2400
 
 
 @contextmanager
 def open_extracts(
     folder: Path, settings: Settings, required: tuple[str, ...] = ("holdings", "inspections")
 ) -> Iterator[Extracts]:
+    with scratch_database(settings) as db:
+        yield load_extracts(db, folder, settings.input, required)
+
+
+@contextmanager
+def scratch_database(settings: Settings) -> Iterator[Database]:
     machine = settings.machine
     with (
         work_folder() as work,
         connect(work / "spill", machine.memory_mb or _MEMORY_MB, machine.thread_count) as db,
     ):
         try:
-            yield load_extracts(db, folder, settings.input, required)
+            yield db
         except duckdb.IOException as error:  # such as a full disk
             raise OSError(str(error).splitlines()[0]) from None
         except duckdb.OutOfMemoryException:
