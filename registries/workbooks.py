@@ -34,7 +34,7 @@ def sheet_sources(
         with CalamineWorkbook.from_path(path) as book:
             sources = {}
             for name in _sheet_names(book, sheet):
-                cells = book.get_sheet_by_name(name)
+                cells = book.get_sheet_by_name(name, load_merged_cells=False)
                 if cells.start is not None:
                     rows = ([_text(cell) for cell in row] for row in cells.iter_rows())
                     sources[name] = _source(rows, scratch, score)

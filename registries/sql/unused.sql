@@ -21,5 +21,5 @@ FROM (
     FROM placed
     GROUP BY file, "column", problem, value, if(value = '', row, 0)
 )
-GROUP BY ALL
+GROUP BY file, "column", problem
 ORDER BY list_contains($harmless, problem), total DESC, file, "column", problem;
