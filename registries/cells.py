@@ -50,7 +50,7 @@ def stored(column: Column, value: str, store: dict[str, str]) -> str:
 
 
 def is_blank(text: str) -> str:
-    return f"coalesce(trimmed({text}), '') IN ({_MISSING})"
+    return f"list_contains([{_MISSING}], coalesce(trimmed({text}), ''))"
 
 
 def typed_rows(
@@ -79,7 +79,8 @@ def typed_rows(
     spelling = (
         f", hash(lower(trimmed([{', '.join(coded)}]::VARCHAR))) AS _spelling" if coded else ""
     )
-    return f"""SELECT {columns}, {_faults(table, source, cells, style, mapping)} AS _faults{spelling}
+    faults = _faults(table, source, cells, style, mapping)
+    return f"""SELECT {columns}, {faults} AS _faults{spelling}
         FROM (SELECT *, {values} FROM (SELECT *, {quick} FROM {source.relation}))"""
 
 
@@ -103,7 +104,8 @@ def _reading(
         slow = f"read_{'id' if column.kind == 'id' else 'text'}({text})"
         value = f"""CASE WHEN {quick} THEN {text} WHEN {text} IS NULL OR {is_blank(text)} THEN NULL
             ELSE {slow} END"""
-        plain = f"is_plain({text}) AND {text} NOT IN ({_MISSING})"
+        missing = f"if(strlen({text}) > 4, false, list_contains([{_MISSING}], {text}))"
+        plain = f"is_plain({text}) AND NOT {missing}"
         return _Reading(plain, f"{column.case or ''}({value})")
     otherwise = f"list_filter([{slow}], lambda v: {valid.format('v')})[1]"
     return _Reading(

@@ -56,7 +56,8 @@ class Extracts:
         return any(self.has(*other) for other in _ALSO_FROM.get((table, column), []))
 
     def daily_counts(self, table: str, before: date | None) -> dict[date, int]:
-        query = "SELECT day, sum(records) FROM daily_counts WHERE source = ? AND known_on < ? GROUP BY 1"
+        query = """SELECT day, sum(records) FROM daily_counts
+            WHERE source = ? AND known_on < ? GROUP BY day"""
         return dict(self.db.execute(query, [table, before or date.max]).fetchall())
 
     def coverage(self, table: str, before: date | None = None) -> Span | None:

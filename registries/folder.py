@@ -62,10 +62,10 @@ def read_folder(
                 p.name for p in unread if p.parent == folder and fold(p.name).startswith(fold(name))
             ]
             if near or name in required:
+                though = f", though there is {near[0]}" if near else ""
                 stops.append(
-                    f"{name}: the table is missing{f', though there is {near[0]}' if near else ''}. "
-                    f"Save it as {name}.csv, .xlsx or .parquet, or set files under {section(name)}. "
-                    "`farmrisk init` drafts those settings."
+                    f"{name}: the table is missing{though}. Save it as {name}.csv, .xlsx or "
+                    f".parquet, or set files under {section(name)}, which `farmrisk init` drafts."
                 )
     visits = reports.get("inspections")
     if (

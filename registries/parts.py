@@ -4,7 +4,7 @@ import gzip
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
@@ -16,11 +16,11 @@ from registries.headers import candidates, match_header
 from registries.schema import Column, Table
 from registries.settings import TableMapping, section
 from registries.sources import MAX_LINE, Source, parquet_source, text_sources
-from registries.styles import DATES, Cell, Style, learn_style, usual_format
+from registries.styles import DATES, Cell, Style, learn_codes, learn_style, usual_format
+from registries.vocabulary import codes_of
 
 SAMPLE_ROWS = 20_000
 _RESERVED = ("holding", "rowid", "_faults", "_spelling", "_part", "_id")
-_MOSTLY = 0.8  # a further column with this share of numbers is numeric, and the rest are typos
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def _cells(
 
 
 def _further_kinds(db: Database, source: Source, positions: list[int]) -> dict[int, str | None]:
-    """Whether each undeclared column holds numbers or text. An empty one counts as numbers."""
+    """Whether each undeclared column holds text, or mostly numbers and a few typos."""
     numeric = Column("", "number", "")
     kinds: dict[int, str | None] = {
         i: "number" for i in positions if locate(numeric, source, i).typed
@@ -140,7 +140,7 @@ def _further_kinds(db: Database, source: Source, positions: list[int]) -> dict[i
         )
         found = db.execute(f"SELECT {shares} FROM {source.relation}").fetchall()[0]
         for i, share in zip(undecided, found, strict=True):
-            kinds[i] = "number" if share is None or share >= _MOSTLY else "text"
+            kinds[i] = "number" if share is None or share > 0.5 else "text"
     return dict(sorted(kinds.items()))
 
 
@@ -160,8 +160,10 @@ def _insert(
     )
     style = learn_style(db, source, "first_rows", cells, mapping)
     certain = value_of(db, "SELECT count(*) FROM first_rows") < SAMPLE_ROWS
-    if not certain and (style.doubts or _translates(style)):
+    if not certain and style.doubts:
         style, certain = learn_style(db, source, source.relation, cells, mapping), True
+    elif not certain and _expects_more_codes(style, cells):
+        style = replace(style, codes=learn_codes(db, source.relation, cells, mapping))
     formats = {
         cell.column.name: usual_format(db, "first_rows", cell, style.first_part)
         for cell in cells
@@ -195,6 +197,10 @@ def _insert(
     raise UserError("\n  ".join(f"{doubt} under {section(table.name)}." for doubt in style.doubts))
 
 
-def _translates(style: Style) -> bool:
-    """Where codes are in another language, a rare one is likely to turn up late."""
-    return any(text != code for codes in style.codes.values() for text, code in codes.items())
+def _expects_more_codes(style: Style, cells: list[Cell]) -> bool:
+    """Where a column may have codes of its own, a rare one is likely to turn up late."""
+    return any(
+        cell.column.kind == "text" or text not in codes_of(cell.column)
+        for cell in cells
+        for text in style.codes.get(cell.column.name, ())
+    )

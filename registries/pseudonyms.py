@@ -26,7 +26,7 @@ _DISGUISES = {
     "lat": "if(lat = 0 AND lon = 0, NULL, cell_centre(lat, 0.01))",
     "lon": "if(lat = 0 AND lon = 0, NULL, cell_centre(lon, 0.01))",
     "cattle_events.reason": "if(reason IN (FROM common_reasons), reason, NULL)",
-    "lab_results.reason": "CASE WHEN reason = 'abortion' THEN reason WHEN reason <> '' THEN 'other' END",
+    "lab_results.reason": "if(reason <> 'abortion', 'other', reason)",
 }
 
 

@@ -53,7 +53,7 @@ def read_table(
 def survey_table(
     db: Database, table: Table, paths: list[Path], mapping: TableMapping, store: dict[str, str]
 ) -> TableReport:
-    """As `read_table`, but report the reasons to stop, to gather those of all tables."""
+    """As `read_table`, but the reasons to stop are in the report."""
     name = quoted(table.name)
     _create(db, table, store)
     stops = _mapping_mistakes(db, table, mapping)
@@ -84,7 +84,8 @@ def _create(db: Database, table: Table, store: dict[str, str]) -> None:
     if not value_of(db, "SELECT count(*) FROM duckdb_tables() WHERE table_name = 'rejects'"):
         run_sql(db, SQL / "cells.sql")
         db.execute(
-            'CREATE TABLE rejects ("table" TEXT, file TEXT, row BIGINT, "column" TEXT, problem TEXT)'
+            "CREATE TABLE rejects "
+            '("table" TEXT, file TEXT, row BIGINT, "column" TEXT, problem TEXT)'
         )
     db.execute('DELETE FROM rejects WHERE "table" = ?', [table.name])
     columns = ", ".join(stored(column, "NULL", store) for column in table.columns)

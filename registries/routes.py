@@ -32,7 +32,7 @@ def new_pairs(extracts: Extracts) -> list[Pair]:
 def build_router(road_map: Path, work: Path, threads: int) -> Any:
     try:
         import valhalla
-        from valhalla import PYVALHALLA_DIR  # noqa: F401 (only releases that can read a map have it)
+        from valhalla import PYVALHALLA_DIR  # noqa: F401 (older releases cannot read a map)
     except ImportError:
         raise UserError(
             "`routes` needs Python 3.12 or later and the routes extra: pip install 'farmrisk[routes]'"

@@ -56,7 +56,7 @@ def text_sources(path: Path, scratch: Path, score: HeaderScore) -> Iterator[Sour
     """Ever more forgiving and slower readings of a CSV file. The caller stops at one that works."""
     delimiter, above, header = find_header(path, score)
     if path.stat().st_size > SMALL_FILE:
-        if path.suffix.lower() != ".gz" and _encoding(path) != "utf-16":
+        if above == 0 and _is_plain(path):
             yield _scan(path, delimiter, above, header)
         copy = scratch / f"{uuid4()}.csv"
         with copy.open("w", encoding="utf-8", newline="") as out:
@@ -103,7 +103,7 @@ def tidy_source(header: list[str], rows: Iterable[list[str]], above: int, scratc
     writes_empty_ends = False
     copy = scratch / f"{uuid4()}.csv"
     with copy.open("w", encoding="utf-8", newline="") as out:
-        writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+        writer = csv.writer(out, quoting=csv.QUOTE_ALL, lineterminator="\n")
         for row in chain(first, rows):
             shape = ""
             if len(row) < named:
@@ -131,6 +131,14 @@ def check_width(columns: int) -> None:
         raise UserError(f"it has over {MAX_COLUMNS:,} columns, the limit. Export fewer.")
 
 
+def _is_plain(path: Path) -> bool:
+    """DuckDB goes by the first line's ending, and skips lines that end otherwise."""
+    with _text(path) as stream:
+        stream.read(MAX_LINE)
+        uniform = stream.newlines in ("\n", "\r\n")
+        return uniform and stream.encoding != "utf-16" and path.suffix.lower() != ".gz"
+
+
 def _scan(path: Path, delimiter: str, above: int, header: list[str]) -> Source:
     relation = _read_csv(path, delimiter, above + 1, len(header))
     return Source(header, relation, above + 2, delimiter=delimiter, skips_blank_lines_of=path)
@@ -154,13 +162,10 @@ def _bytes(path: Path) -> io.BufferedReader | gzip.GzipFile:
     return gzip.GzipFile(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
-def _encoding(path: Path) -> str:
-    with _bytes(path) as stream:
-        return "utf-16" if stream.read(2) in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-
-
 def _text(path: Path) -> TextIO:
-    return io.TextIOWrapper(_bytes(path), _encoding(path), errors="windows_1252")
+    with _bytes(path) as stream:
+        encoding = "utf-16" if stream.read(2) in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return io.TextIOWrapper(_bytes(path), encoding, errors="windows_1252")
 
 
 def _chunks(path: Path) -> Iterator[str]:

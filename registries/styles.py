@@ -70,13 +70,19 @@ def learn_style(
             'Set decimal = "." or decimal = ","'
         )
 
-    codes = {
+    codes = learn_codes(db, rows, cells, mapping)
+    first_part = orders[0] if len(orders) == 1 else None
+    return Style(codes, first_part, "excel" in date_forms, decimal, tuple(doubts))
+
+
+def learn_codes(
+    db: Database, rows: str, cells: list[Cell], mapping: TableMapping
+) -> dict[str, dict[str, str]]:
+    return {
         cell.column.name: _codes(db, rows, cell, mapping.codes.get(cell.column.name, {}))
         for cell in cells
         if is_coded(cell.column) or cell.column.name in mapping.codes
     }
-    first_part = orders[0] if len(orders) == 1 else None
-    return Style(codes, first_part, "excel" in date_forms, decimal, tuple(doubts))
 
 
 def usual_format(db: Database, rows: str, cell: Cell, first_part: str | None) -> str | None:

@@ -5,11 +5,15 @@
 CREATE OR REPLACE MACRO trimmed(cell) AS
     regexp_replace(cell, '^[\s\pZ\x{FEFF}\x{200B}]+|[\s\pZ\x{FEFF}\x{200B}\x1A]+$', '', 'g');
 
-CREATE OR REPLACE MACRO is_plain(cell) AS
-    strlen(cell) = length(cell) AND NOT (
+-- True only for text that `read_text` and `read_id` would leave as it is.
+CREATE OR REPLACE MACRO is_plain(cell) AS CASE
+    WHEN strlen(cell) <> length(cell) OR contains(cell, chr(10)) OR contains(cell, chr(9)) THEN false
+    WHEN cell >= 'A' THEN NOT ends_with(cell, ' ')
+    ELSE NOT (
         contains(cell, ' ') OR contains(cell, '.') OR contains(cell, '''') OR contains(cell, '"')
-        OR contains(cell, '+') OR contains(cell, chr(9)) OR contains(cell, chr(10))
-    );
+        OR contains(cell, '+')
+    )
+END;
 
 -- Undoes what spreadsheets and data frames do to a number used as a name: 12.0, 1'234, ="012".
 CREATE OR REPLACE MACRO read_text(cell) AS list_transform([trimmed(cell)], lambda s: CASE

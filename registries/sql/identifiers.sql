@@ -16,12 +16,13 @@ CREATE OR REPLACE MACRO animal_key(id) AS CASE WHEN id IS NOT NULL THEN hash(ear
 
 -- A technical name is empty, a placeholder, or has no more letters than digits.
 CREATE OR REPLACE MACRO is_real_name(name) AS CASE
-    WHEN name IS NULL OR lower(name) IN (
+    WHEN name IS NULL OR regexp_full_match(name, '(CH)?[0-9 .-]+') THEN false
+    WHEN list_contains([
         'technical', 'unknown', 'none', 'no name', 'noname', 'unnamed', 'calf', 'cow', 'bull',
         'unbekannt', 'ohne', 'ohne name', 'ohne namen', 'kein name', 'namenlos', 'kalb', 'kuh',
         'rind', 'stier', 'muni', 'mast', 'inconnu', 'sans nom', 'veau', 'vache', 'sconosciuto',
         'senza nome', 'vitello', 'nn', 'n.n.', 'xx', 'xxx'
-    ) THEN false
+    ], lower(name)) THEN false
     WHEN regexp_matches(name, '^\pL\pL\D*$') THEN true
     WHEN regexp_matches(name, '^(?i:calf|cow|kalb|kuh|rind|mast|veau|vitello|nr|no)[^\pL]*$') THEN false
     ELSE length(regexp_replace(name, '\PL', '', 'g'))

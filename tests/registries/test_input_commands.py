@@ -66,7 +66,8 @@ def test_pseudonyms_agree_across_tables_and_hide_the_rest(db, folder, tmp_path):
     extracts = folder(
         holdings="holding_id,canton,east,north,owner\n0012,BE,600123,200987,Muster\n",
         animals="animal_id,name\nCH 120.1234.5678.9,Bella\nCH120000000001,4711\n",
-        cattle_events="animal_id,holding_id,event,event_date,reason\nCH120123456789,0012,birth,2020-01-01,to Muster\n",
+        cattle_events="animal_id,holding_id,event,event_date,reason\n"
+        "CH120123456789,0012,birth,2020-01-01,to Muster\n",
         livestock="holding_id,year,category,head_count\n0012,2020,1128,4\n0012,2020,1123,6\n",
         indicators="holding_id,observed_on,dose,phone,vet\n0012,2020-01-01,1,791234567,Muster\n0012,2021-01-01,2,791234567,Muster\n",
     )

@@ -51,6 +51,7 @@ SAVED = {
     "case and spaces": " ANIMAL ID ,Holding_Id,Event,event_date\n X ,0012\u00a0, ZUGANG ,43830\n",
     "swiss": "EarTagNumber,TVDNumberNotifier,NotificationType,EventDate\n"
     "X,0012,Arrival,2019-12-31T23:30:00+01:00\n",
+    "line break in a cell": EVENTS.replace("date\n", "date,note\n").replace("31", '31,"a\nb"'),
     "joined files": EVENTS + EVENTS.splitlines()[0],
 }
 
@@ -184,7 +185,8 @@ def test_overlapping_parts_keep_separate_loads_and_later_cancellations(read, db)
 
 
 def test_swiss_animal_codes_give_species_and_category(read):
-    text = "ID;JAHR;TIERCODE;DURCH_TIERE;STICHTAG_TIERE\n1;2019;1128;4;9\n1;2019;1123;6;9\n1;2019;1635;2;9"
+    text = "ID;JAHR;TIERCODE;DURCH_TIERE;STICHTAG_TIERE\n"
+    text += "1;2019;1128;4;9\n1;2019;1123;6;9\n1;2019;1635;2;9"
     assert read("livestock", text) == [
         ("1", 2019, 2, "1635", "pigs"),
         ("1", 2019, 4, "A3", "cattle"),
