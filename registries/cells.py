@@ -121,7 +121,7 @@ def _date(cell: Cell, style: Style, usual: str | None, given: str | None) -> tup
     iso = f"iso_text({text}, {first_part}, {style.excel_days}, '{date.today().year + 1}')"
     slow = f"read_{kind}({iso})"
     if given:
-        # One setting covers a column with and without times. Only ISO dates may depart from it.
+        # One setting covers a column with and without times. Unambiguous dates may depart from it.
         timed = [] if "%H" in given or "%I" in given else [" %H:%M:%S", " %H:%M"]
         patterns = ", ".join(literal(given + time) for time in ["", *timed])
         parsed = f"try_strptime({{0}}, [{patterns}])"

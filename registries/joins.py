@@ -23,7 +23,7 @@ def match_rates(db: Database, reports: dict[str, TableReport]) -> list[Match]:
     return [
         Match(table, target, round(rows), round(found / rows, 4))
         for table, target, rows, found in run_sql(db, SQL / "matches.sql", every=every).fetchall()
-        if rows and target in reports and not reports[target].stops
+        if rows and target in reports and reports[target].rows_used and not reports[target].stops
     ]
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from statistics import mode
-from typing import TextIO
+from typing import Any, TextIO
 from uuid import uuid4
 
 from registries.database import Database, literal
@@ -25,10 +25,12 @@ SMALL_FILE = 500_000  # bytes; a file that a person may have edited is always go
 
 HeaderScore = Callable[[list[str]], int]  # how many declared columns a row names
 
-codecs.register_error(
-    "windows_1252",
-    lambda bad: (bad.object[bad.start : bad.end].decode("cp1252", "replace"), bad.end),  # type: ignore[attr-defined]
-)
+
+def _as_windows_1252(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("windows_1252", _as_windows_1252)
 csv.field_size_limit(MAX_LINE)
 
 

@@ -16,13 +16,13 @@ from registries.errors import UserError
 def init(extracts: Path, out: Path | None) -> None:
     """Draft farmrisk.toml from the headers and codes of the extracts."""
     from pipelines.loading import scratch_database
-    from pipelines.settings import Settings
+    from pipelines.settings import load_settings
     from registries.drafting import draft_settings
 
     out = out or extracts / "farmrisk.toml"
     if out.exists():
         raise UserError(f"{out} exists. Name a new file with --out.")
-    with scratch_database(Settings()) as db:
+    with scratch_database(load_settings(None, None)) as db:
         draft = draft_settings(db, extracts)
     out.write_text(draft, encoding="utf-8")
     click.echo(f"Wrote {out}. Complete it, then run `farmrisk check`.")

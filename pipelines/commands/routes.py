@@ -1,5 +1,6 @@
 """`farmrisk routes`: real driving times for pig transports."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -35,7 +36,7 @@ def routes(extracts: Path, road_map: Path, config: Path | None) -> None:
     say(f"Reading the map for {len(pairs):,} new pairs")
     with work_folder() as work:
         router = build_router(road_map, work, settings.machine.thread_count)
-        with click.progressbar(pairs, label="Routing", file=click.get_text_stream("stderr")) as bar:
+        with click.progressbar(pairs, label="Routing", file=sys.stderr) as bar:
             rows = list(find_routes(router, bar))
     if rows:
         click.echo(f"Added {len(rows):,} routes to {save_routes(extracts, rows)}.")
