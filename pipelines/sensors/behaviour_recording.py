@@ -51,7 +51,7 @@ class Quality:
         lines = [
             f"{PROBLEMS[problem]}: {count:,} samples." for problem, count in self.totals.items()
         ]
-        unread = f"{self.rejected:,} rows could not be read; see rejects.parquet."
+        unread = f"Rows that could not be read, listed in rejects.parquet: {self.rejected:,}."
         return [unread, *lines] if self.rejected else lines
 
 
