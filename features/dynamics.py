@@ -10,6 +10,10 @@ from features.census import MONTHS
 from features.columns import Columns
 from features.window import Window, add_months
 
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "h5py not installed")  # for files that we never write
+    from tslearn.clustering import TimeSeriesKMeans
+
 CLUSTERS = 5
 _SAMPLE = 600  # profiles that one clustering is fitted on
 NONE_KEPT = "none"
@@ -55,10 +59,6 @@ def series_in(frame: pd.DataFrame) -> list[str]:
 
 
 def fit_patterns(frame: pd.DataFrame, series: str, seed: int) -> Patterns:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # tslearn asks for h5py, which we do not use
-        from tslearn.clustering import TimeSeriesKMeans
-
     profiles = _profiles(frame, series)
     profiles = profiles[np.abs(profiles).sum(axis=1) > 0].astype(float)
     sample = np.random.default_rng(seed).permutation(len(profiles))[:_SAMPLE]

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from features.columns import Columns, spread
+from features.indicators import indicator_features
 from features.queries import fetch, query
 from features.settings import FeatureSettings
 from features.window import Window
@@ -49,5 +50,5 @@ def general_features(
     if extracts.has("findings"):
         add("past_findings")
     if extracts.has("indicators") and len(db.table("indicators").columns) > 2:
-        add("indicators")
+        columns |= indicator_features(db, window, holdings)
     return columns

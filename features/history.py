@@ -1,14 +1,17 @@
 """Build the cattle history once, and view it as it was known before any day."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import numpy as np
 import pyarrow as pa
 
-from features.lives import CONTRADICTIONS, follow_lives
+from features.lives import CONTRADICTIONS, NEVER, NOWHERE, follow_lives
 from features.queries import fetch, part_count, query
 from registries.database import Database
 from registries.extracts import Extracts
+
+_KEYS = 2**64  # animal keys are hashes, spread evenly below this
 
 
 def build_history(db: Database) -> None:
@@ -17,11 +20,16 @@ def build_history(db: Database) -> None:
         return
     query(db, "history_tables")
     [(rows,)] = db.execute("SELECT count(*) FROM cattle_events").fetchall()
-    parts = part_count(db, rows, bytes_per_row=600)
-    for part in range(parts):
-        _follow(db, "cattle_events", part, parts)
-        db.execute("INSERT INTO history BY NAME FROM followed_events")
-        db.unregister("followed")
+    parts = part_count(db, rows, bytes_per_row=900)
+
+    def follow_part(part: int) -> None:
+        with db.cursor() as own:
+            keys = {"first": _KEYS * part // parts, "last": _KEYS * (part + 1) // parts - 1}
+            events = fetch(own, "history_timeline", **keys)
+            _follow(own, events, fetch(own, "history_cattle", **keys), into="history")
+
+    with ThreadPoolExecutor(2) as pool:  # one part is sorted while the other is followed
+        list(pool.map(follow_part, range(parts)))
     db.execute("DROP TABLE cattle_events")
 
 
@@ -32,9 +40,8 @@ def view_known_history(db: Database, as_of: date) -> None:
     """
     build_history(db)
     query(db, "history_unsettled", as_of=as_of)
-    _follow(db, "unsettled_events")
+    _follow(db, fetch(db, "unsettled_timeline"), fetch(db, "unsettled_cattle"), into="resettled")
     query(db, "history_known")
-    db.unregister("followed")
 
 
 def count_contradictions(extracts: Extracts) -> dict[str, int]:
@@ -44,11 +51,32 @@ def count_contradictions(extracts: Extracts) -> dict[str, int]:
     return {rule: counts[code] for code, rule in CONTRADICTIONS.items() if code in counts}
 
 
-def _follow(db: Database, source: str, part: int = 0, parts: int = 1) -> None:
-    events = fetch(db, "history_timeline", source=source, part=part, parts=parts)
-    inputs = ("animal", "day", "event_code", "holding", "born")
-    results = follow_lives(*(np.array(events[name]) for name in inputs))
-    for name, values in zip(("until", "came_from", "birthday", "flaw"), results, strict=True):
-        events = events.append_column(name, pa.array(values))
-    db.register("followed", events)
+def _follow(db: Database, events: pa.Table, cattle: pa.Table, into: str) -> None:
+    """Both tables are sorted by animal, which makes joining them here the cheapest way."""
+    animal = np.array(events["animal"])
+    keys = cattle["animal"].to_numpy()
+    rows = np.searchsorted(keys, animal)
+    unlisted = np.append(keys, np.uint64(0))[rows] != animal
+    about = cattle.drop_columns("animal").take(pa.array(rows, mask=unlisted | (rows == len(keys))))
+    days = (
+        np.array(c.cast(pa.int32()).fill_null(NEVER))
+        for c in (events["event_date"], about["born_on"])
+    )
+    until, came_from, born, flaw = follow_lives(
+        animal, next(days), np.array(events["event_code"]), np.array(events["holding"]), next(days)
+    )
+    worked_out = {
+        "female": about["female"],
+        "calved_on": about["calved_on"],
+        "born_on": pa.array(born, pa.date32(), mask=born == NEVER),
+        "until": pa.array(until, pa.date32()),
+        "came_from": pa.array(came_from, mask=came_from == NOWHERE),
+        "flaw": pa.array(flaw),
+    }
+    db.register(
+        "followed",
+        pa.table(dict(zip(events.column_names, events.columns, strict=True)) | worked_out),
+    )
     query(db, "history_followed")
+    db.table("followed_events").insert_into(into)
+    db.unregister("followed")

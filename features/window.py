@@ -35,7 +35,8 @@ class Window:
     @property
     def values(self) -> dict[str, object]:
         """What the SQL files bind."""
-        return vars(self) | {"last_year": max(add_months(self.as_of, -12), self.covered)}
+        year_ago = add_months(self.as_of, -12)
+        return vars(self) | {"last_year": max(year_ago, self.covered), "year_ago": year_ago}
 
 
 def window_before(as_of: date, years: int) -> Window:

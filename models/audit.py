@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest, fisher_exact
 
 from models.forest import predict
 from models.metrics import proportion
@@ -61,8 +62,6 @@ def dairy_bias(trials: pd.DataFrame, ranker: str, seed: int) -> dict | None:
 
     That can follow from a truly higher rate, so their risk is also tested for being overstated.
     """
-    from scipy.stats import binomtest, fisher_exact
-
     dairy = _with_listed(trials, ranker, seed).query("dairy")
     outside, inside = (dairy[dairy["programmes"] == group] for group in (_OUT, _IN))
     clean = [farms.loc[~farms["at_risk"], "listed"] for farms in (outside, inside)]

@@ -1,9 +1,11 @@
 """Score past years' visits with what was known before them."""
 
-import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from features.examples import PastYear, examples_before
 from features.fitting import apply_fit
@@ -22,40 +24,39 @@ def backtest(years: list[PastYear], recipe: Recipe) -> pd.DataFrame:
 
     The forest and the logistic regression are missing in a year with too little to learn from.
     """
-    trials = []
-    for year in years[::-1][: recipe.model.backtest_years][::-1]:
-        snapshot = year.snapshot
-        trial = audit_groups(snapshot).assign(
-            as_of=year.as_of,
-            at_risk=year.labels[max(year.labels)],
-            random=lottery(snapshot.index, recipe.seed, year.as_of),
-            **rule_scores(snapshot),
-        )
-        if prepared := prepare_examples(*examples_before(years, year.as_of), recipe):
-            fit, examples = prepared
-            trained = train(examples, recipe)
-            matrix = encode(apply_fit(snapshot, fit), trained.encoding)
-            trial[FOREST] = predict(trained.forest, matrix, recipe.threads)
-            trial["risk"] = trained.calibration.risk(trial[FOREST].to_numpy())
-            trial["logistic"] = _logistic_scores(examples, matrix)
-        trials.append(trial)
-    return pd.concat(trials).reset_index() if trials else pd.DataFrame()
+    tested = years[::-1][: recipe.model.backtest_years]
+    # Two years at a time: while one is prepared in Python, the other's trees grow.
+    with threadpool_limits(1), ThreadPoolExecutor(min(recipe.threads, 2)) as pool:
+        trials = list(pool.map(lambda year: _trial(year, years, recipe), tested))
+    return pd.concat(trials[::-1]).reset_index() if trials else pd.DataFrame()
+
+
+def _trial(year: PastYear, years: list[PastYear], recipe: Recipe) -> pd.DataFrame:
+    snapshot = year.snapshot
+    trial = audit_groups(snapshot).assign(
+        as_of=year.as_of,
+        at_risk=year.labels[max(year.labels)],
+        random=lottery(snapshot.index, recipe.seed, year.as_of),
+        **rule_scores(snapshot),
+    )
+    if prepared := prepare_examples(*examples_before(years, year.as_of), recipe):
+        fit, examples = prepared
+        trained = train(examples, recipe)
+        matrix = encode(apply_fit(snapshot, fit), trained.encoding)
+        trial[FOREST] = predict(trained.forest, matrix, recipe.threads)
+        trial["risk"] = trained.calibration.risk(trial[FOREST].to_numpy())
+        trial["logistic"] = _logistic_scores(examples, matrix)
+    return trial
 
 
 def _logistic_scores(examples: Examples, matrix: np.ndarray) -> np.ndarray:
     """A fair linear rival: standardised, outliers clipped, missing at the mean, well penalised."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-    from threadpoolctl import threadpool_limits
-
     mean, spread = np.nanmean(examples.matrix, axis=0), np.nanstd(examples.matrix, axis=0) + 1e-9
 
     def scaled(rows: np.ndarray) -> np.ndarray:
         return np.nan_to_num(np.clip((rows - mean) / spread, -3, 3), copy=False)
 
-    with threadpool_limits(1), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        model = LogisticRegression(C=0.003, max_iter=60).fit(
-            scaled(examples.matrix), examples.at_risk
-        )
-        return model.decision_function(scaled(matrix))
+    model = LogisticRegression(C=0.003, max_iter=1000).fit(
+        scaled(examples.matrix), examples.at_risk
+    )
+    return model.decision_function(scaled(matrix))

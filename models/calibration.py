@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 _LEAST_SLOPE = 1e-3  # a forest that knows nothing gives everyone the base rate, still in order
@@ -19,8 +20,6 @@ class Calibration:
 
 def fit_calibration(score: np.ndarray, at_risk: np.ndarray) -> Calibration:
     """Platt's method on the log odds, with his softened targets and a positive slope."""
-    from scipy.optimize import minimize
-
     known = ~np.isnan(score)
     x, y = _log_odds(score[known]), at_risk[known]
     target = np.where(y, (y.sum() + 1) / (y.sum() + 2), 1 / ((~y).sum() + 2))

@@ -17,7 +17,8 @@ import numpy as np
 from models.forest import LEAF, Forest, in_chunks
 
 _POINTS = 8
-_BLOCK = 128
+_BLOCK = 256
+_STEP: dict = {"cache": True, "fastmath": {"contract"}, "error_model": "numpy"}
 
 
 def shap_values(forest: Forest, matrix: np.ndarray, threads: int = 1) -> np.ndarray:
@@ -78,7 +79,7 @@ def _edges(
     return parent, depth, earlier, factors
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+@numba.njit(nogil=True, **_STEP)
 def _explain(
     roots: np.ndarray,
     right: np.ndarray,
@@ -99,55 +100,87 @@ def _explain(
     taken = np.ones((levels, _BLOCK), np.float32)
     product = np.ones((levels, _POINTS, _BLOCK), np.float32)
     below = np.zeros((levels, _POINTS, _BLOCK), np.float32)
-    before = np.empty(_BLOCK, np.float32)
-    share = np.empty(_BLOCK, np.float32)
-    zero = np.float32(0)
     for first in range(0, len(matrix), _BLOCK):
-        count = min(_BLOCK, len(matrix) - first)
-        for r in range(count):
-            for column in range(matrix.shape[1]):
-                block[column, r] = matrix[first + r, column]
+        rows = matrix[first : first + _BLOCK]
+        block[:, : len(rows)] = rows.T
         shares[:] = 0
         for node in range(roots[-1]):
-            above = parent[node]
+            above, d, e = parent[node], depth[node], earlier[node]
             if above < 0:
                 continue
-            d, column, limit = depth[node], feature[above], threshold[above]
-            e, is_left, nan_left = earlier[node], node == above + 1, missing_left[above]
-            for r in range(_BLOCK):
-                x = block[column, r]
-                before[r] = taken[e, r]
-                taken[d, r] = (
-                    before[r] if ((x <= limit) | ((x != x) & nan_left)) == is_left else zero
-                )
-            # A leaf starts the sum with its value times the product.
-            leaf = right[node] == LEAF
-            target, scale = (below, value[node]) if leaf else (product, np.float32(1))
-            for q in range(_POINTS):
-                f0, f1 = scale * factors[node, 0, q], scale * factors[node, 1, q]
-                f2 = scale * factors[node, 2, q]
-                for r in range(_BLOCK):
-                    factor = f0 if taken[d, r] > 0 else (f1 if before[r] > 0 else f2)
-                    target[d, q, r] = product[d - 1, q, r] * factor
+            column, is_left = feature[above], node == above + 1
+            _take(taken, d, e, block, column, threshold[above], missing_left[above], is_left)
+            if right[node] != LEAF:
+                _descend(product, product, taken, d, e, factors, node, np.float32(1))
+                continue
+            _descend(below, product, taken, d, e, factors, node, value[node])
             done = node
-            while leaf and parent[done] >= 0:
+            while parent[done] >= 0:  # back up, for as long as this finishes a right child
                 above, d, e = parent[done], depth[done], earlier[done]
                 is_left = done == above + 1
-                keep = zero if is_left else np.float32(1)
-                for r in range(_BLOCK):
-                    share[r] = zero
-                for q in range(_POINTS):
-                    f3, f4 = factors[done, 3, q], factors[done, 4, q]
-                    for r in range(_BLOCK):
-                        total = below[d, q, r]
-                        share[r] += total * (f3 if taken[d, r] > 0 else f4)
-                        below[d - 1, q, r] = keep * below[d - 1, q, r] + total
-                column = feature[above]
-                for r in range(_BLOCK):
-                    shares[column, r] += share[r] * taken[e, r]
+                _ascend(shares, feature[above], below, taken, d, e, factors, done, is_left)
                 if is_left:
                     break
                 done = above
-        for r in range(count):
-            for column in range(matrix.shape[1]):
-                out[first + r, column] = shares[column, r] / (len(roots) - 1)
+        out[first : first + _BLOCK] = shares[:, : len(rows)].T / (len(roots) - 1)
+
+
+@numba.njit(forceinline=True, **_STEP)
+def _take(
+    taken: np.ndarray,
+    d: int,
+    e: int,
+    block: np.ndarray,
+    column: int,
+    limit: float,
+    missing_left: bool,
+    is_left: bool,
+) -> None:
+    """1 for the rows that take the edge at depth `d`, and the earlier ones on its feature."""
+    for r in range(_BLOCK):
+        x, before = block[column, r], taken[e, r]
+        goes_left = (x <= limit) | ((x != x) & missing_left)
+        taken[d, r] = before if goes_left == is_left else np.float32(0)
+
+
+@numba.njit(forceinline=True, **_STEP)
+def _descend(
+    target: np.ndarray,
+    product: np.ndarray,
+    taken: np.ndarray,
+    d: int,
+    e: int,
+    factors: np.ndarray,
+    node: int,
+    scale: float,
+) -> None:
+    for q in range(_POINTS):
+        f0, f1 = scale * factors[node, 0, q], scale * factors[node, 1, q]
+        f2 = scale * factors[node, 2, q]
+        for r in range(_BLOCK):
+            now, before = taken[d, r] > 0, taken[e, r] > 0
+            target[d, q, r] = product[d - 1, q, r] * (f0 if now else f1 if before else f2)
+
+
+@numba.njit(forceinline=True, **_STEP)
+def _ascend(
+    shares: np.ndarray,
+    column: int,
+    below: np.ndarray,
+    taken: np.ndarray,
+    d: int,
+    e: int,
+    factors: np.ndarray,
+    node: int,
+    is_left: bool,
+) -> None:
+    for r in range(_BLOCK):
+        taking = leaving = np.float32(0)
+        for q in range(_POINTS):
+            taking += below[d, q, r] * factors[node, 3, q]
+            leaving += below[d, q, r] * factors[node, 4, q]
+        shares[column, r] += (taking if taken[d, r] > 0 else leaving) * taken[e, r]
+    keep = np.float32(not is_left)
+    for q in range(_POINTS):
+        for r in range(_BLOCK):
+            below[d - 1, q, r] = keep * below[d - 1, q, r] + below[d, q, r]

@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
+from sklearn.tree import DecisionTreeClassifier
 
 from features.settings import FeatureSettings
 from models.encoding import Encoding, encode, fit_encoding
 from models.forest import LEAF, Forest, from_trees
 from models.settings import ModelSettings
 
-_BINS = 32
-_LARGEST_DRAW = 1500  # rows of each class per tree; the forest as a whole still sees all
+_BINS = 16
+_LARGEST_DRAW = 1000  # rows of each class per tree; the forest as a whole still sees all
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,6 @@ def grow_forest(
 
     `repeats` says how often each row is in the pool that the trees draw from.
     """
-    from sklearn import config_context
-    from sklearn.tree import DecisionTreeClassifier
-
     at_risk, holdings = examples.at_risk, examples.holdings
     pool = np.repeat(np.arange(len(at_risk)), repeats)
     classes = pool[at_risk[pool]], pool[~at_risk[pool]]

@@ -3,25 +3,23 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
+import matplotlib.pyplot as plt
 import numpy as np
+import shap
 from markupsafe import Markup
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from models.drivers import Drivers
+from models.evidence import Evidence
 from outputs.charts import BLUE, GREY, ORANGE, embed, new_figure
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from models.drivers import Drivers
-    from models.evidence import Evidence
 
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 
 
-def backtest_chart(evidence: "Evidence", names: dict[str, str]) -> Markup:
+def backtest_chart(evidence: Evidence, names: dict[str, str]) -> Markup:
     figure = new_figure(8.5, 3.1)
     gains, calibration = figure.subplots(1, 2)
     gains.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, linestyle=":", label="Random choice")
@@ -47,9 +45,7 @@ def backtest_chart(evidence: "Evidence", names: dict[str, str]) -> Markup:
     return embed(figure, "Violations found against visits made, and found against predicted risk")
 
 
-def beeswarm(drivers: "Drivers") -> Markup:
-    import shap
-
+def beeswarm(drivers: Drivers) -> Markup:
     explanation = shap.Explanation(
         100 * drivers.shares, data=drivers.values, feature_names=drivers.labels
     )
@@ -71,11 +67,8 @@ def beeswarm(drivers: "Drivers") -> Markup:
     return embed(figure, "SHAP values of the strongest features, one dot per holding")
 
 
-def waterfall(drivers: "Drivers") -> Markup:
+def waterfall(drivers: Drivers) -> Markup:
     """shap draws this one only on pyplot's current figure."""
-    import matplotlib.pyplot as plt
-    import shap
-
     labels, shares, base_value = drivers.first
     figure = plt.figure()
     try:
@@ -91,7 +84,7 @@ def waterfall(drivers: "Drivers") -> Markup:
         plt.close(figure)
 
 
-def patterns_chart(drivers: "Drivers") -> Markup:
+def patterns_chart(drivers: Drivers) -> Markup:
     rows = -(-len(drivers.patterns) // 4)
     figure = new_figure(2.3 * min(len(drivers.patterns), 4) + 0.3, 2.7 * rows)
     for position, (series, patterns) in enumerate(drivers.patterns.items(), 1):
@@ -106,7 +99,7 @@ def patterns_chart(drivers: "Drivers") -> Markup:
     return embed(figure, "The typical years of each series, relative to the year's peak")
 
 
-def _house_font(figure: "Figure") -> None:
+def _house_font(figure: Figure) -> None:
     for axes in figure.axes:
         axes.tick_params(labelsize=9)
         for text in (axes.xaxis.label, axes.yaxis.label, *axes.texts):

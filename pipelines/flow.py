@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from pipelines.folders import require_vacant
 from pipelines.job.request import Request
 from pipelines.orchestration import prefect_session, step
 
 
 def run_flow(request: Request, say: Callable[[str], None]) -> list[str]:
+    require_vacant(request.out)  # says so at once, not after Prefect has started
     with prefect_session(request.settings.machine.prefect_url):
         from prefect import flow
 

@@ -34,19 +34,19 @@ def work_folder(parent: Path | None = None) -> Iterator[Path]:
 def new_folder(out: Path) -> Iterator[Path]:
     """Yield a folder to fill, which becomes `out` if the block succeeds."""
     out = out.resolve()
-    _require_vacant(out)
+    require_vacant(out)
     out.parent.mkdir(parents=True, exist_ok=True)
     with work_folder(out.parent) as work:
         draft = work / "draft"
         draft.mkdir(mode=0o700)
         yield draft
-        _require_vacant(out)
+        require_vacant(out)
         if out.exists():
             out.rmdir()
         draft.rename(out)
 
 
-def _require_vacant(out: Path) -> None:
+def require_vacant(out: Path) -> None:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(f"{out} exists and is not an empty folder. Name a new one with --out.")
 

@@ -1,19 +1,17 @@
 """Run repeats on local cores or on a Dask cluster. Each runner yields as a repeat ends."""
 
 import logging
-import multiprocessing
 import os
-import signal
 import socket
-import threading
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Any
 
 from pipelines.study_checkpoints import Job, do_repeat, versions
+from pipelines.workers import worker_processes
 from registries.errors import UserError
 
 Repeats = list[tuple[Job, int]]
@@ -26,29 +24,14 @@ def on_cores(repeats: Repeats, processes: int) -> Iterator[None]:
     if processes == 1:
         yield from (do_repeat(*repeat) for repeat in repeats)  # type: ignore[func-returns-value]
         return
-    processes = min(processes, 61)  # the most that Windows allows
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
     try:
-        for future in as_completed([pool.submit(do_repeat, *repeat) for repeat in repeats]):
-            yield future.result()
+        with worker_processes(processes) as pool:
+            for future in as_completed([pool.submit(do_repeat, *repeat) for repeat in repeats]):
+                yield future.result()
     except BrokenProcessPool:
         raise UserError(
             f"A worker process ended. If memory ran out, lower machine.threads. {_RESUME}"
         ) from None
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _follow_parent() -> None:
-    """End quietly on Ctrl-C, and when the parent ends, even if it is killed."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def cluster_runner(address: str) -> Any:

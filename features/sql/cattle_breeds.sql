@@ -7,7 +7,6 @@ SELECT
     avg((breed_type = 'beef')::INTEGER) AS beef_share,
     avg((breed_type = 'dual')::INTEGER) AS dual_share,
     avg(real_name::INTEGER) AS real_name_share
-FROM recent
-LEFT JOIN animals USING (animal)
-WHERE opens_stay AND until = $as_of
+FROM (FROM recent WHERE opens_stay AND until = $as_of) AS recent
+LEFT JOIN cattle USING (animal)
 GROUP BY holding;

@@ -5,7 +5,7 @@ SELECT
     animal, holding, event, event_date, reason, female, born_on, cow_since,
     event IN ('birth', 'arrival', 'import') AS opens_stay,
     least(until, $as_of) AS until,
-    (notified_on - event_date)::INTEGER AS delay
+    delay
 FROM known_history
 SEMI JOIN (FROM wanted WHERE holding % $parts = $part) USING (holding)
 WHERE event_date >= $start OR (event IN ('birth', 'arrival', 'import') AND until >= $start);

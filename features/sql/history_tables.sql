@@ -1,17 +1,36 @@
--- `calvings`: one row per dam, with the day her first calving became known.
-CREATE TABLE calvings AS
-SELECT calf.dam AS animal, min(birth.known_on) AS known_on
-FROM cattle_events AS birth
-JOIN animals AS calf USING (animal)
-WHERE birth.event IN ('birth', 'stillbirth') AND calf.dam IS NOT NULL
-GROUP BY ALL;
+-- `cattle`: one row per animal, compact, with the day on which her first calving became known.
+CREATE TABLE cattle AS
+WITH calvings AS (
+    SELECT calf.dam AS animal, min(birth.known_on) AS calved_on
+    FROM cattle_events AS birth
+    JOIN animals AS calf USING (animal)
+    WHERE birth.event IN ('birth', 'stillbirth') AND calf.dam IS NOT NULL
+    GROUP BY ALL
+)
+SELECT
+    animal, born_on, calved_on, real_name,
+    sex = 'female' AS female,
+    if(breed IS NULL, NULL, hash(breed)) AS breed,
+    breed_type::ENUM('dairy', 'beef', 'dual') AS breed_type
+FROM animals
+LEFT JOIN calvings USING (animal);
 
--- `history`: one row per event. For a birth, arrival or import, `until` ends the stay. For a
--- departure it is the day the animal is next seen. 9999-12-31 means never.
+DROP TABLE animals;
+
+-- `history`: one row per event, known `greatest(delay, 0)` days after it. For a birth, arrival or
+-- import, `until` ends the stay; for a departure it is the day the animal is next seen.
 CREATE TABLE history AS
 SELECT
-    animal, holding, event, event_date, notified_on, known_on, reason,
+    animal, holding, event, event_date, NULL::INTEGER AS delay, reason,
     NULL::BOOLEAN AS female, NULL::DATE AS born_on, NULL::DATE AS cow_since,
     NULL::DATE AS until, NULL::INTEGER AS came_from, NULL::UTINYINT AS flaw
 FROM cattle_events
 LIMIT 0;
+
+CREATE MACRO known_on(event_date, delay) AS event_date + greatest(delay, 0);
+
+-- Events in the order that `follow_lives` needs. Of repeats, the first to be known comes first.
+CREATE MACRO timeline(events) AS TABLE
+SELECT animal, event_date, enum_code(event) AS event_code, holding, delay, reason
+FROM query_table(events)
+ORDER BY animal, event_date, event_code, holding, delay NULLS FIRST, reason;

@@ -2,7 +2,8 @@
 SET VARIABLE as_of = $as_of;
 
 CREATE OR REPLACE TABLE unsettled AS
-SELECT DISTINCT animal FROM history WHERE event_date < $as_of AND known_on >= $as_of;
+SELECT DISTINCT animal
+FROM history
+WHERE event_date < $as_of AND known_on(event_date, delay) >= $as_of;
 
-CREATE OR REPLACE TABLE unsettled_events AS
-FROM history SEMI JOIN unsettled USING (animal) WHERE known_on < $as_of;
+CREATE OR REPLACE TABLE resettled AS FROM history LIMIT 0;

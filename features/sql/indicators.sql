@@ -1,6 +1,5 @@
--- One row per holding: its latest indicators of the last 12 months.
-SELECT holding, COLUMNS(lambda c: c NOT IN ('holding', 'observed_on', 'known_on')) AS 'indicator_\0'
+-- One row per holding and day with indicators in the last 12 months, latest first.
+SELECT * EXCLUDE (observed_on)
 FROM indicators AS row
-SEMI JOIN wanted USING (holding)
-WHERE observed_on < $as_of AND observed_on >= $last_year
-QUALIFY row_number() OVER (PARTITION BY holding ORDER BY observed_on DESC, row) = 1;
+WHERE observed_on < $as_of AND observed_on >= $year_ago
+ORDER BY holding, observed_on DESC, row;

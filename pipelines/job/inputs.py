@@ -130,5 +130,5 @@ def _stamps(folder: Path) -> dict[Path, tuple[int, int]]:
 def _require_unchanged(before: dict, after: dict) -> None:
     if changed := sorted(path for path in before | after if before.get(path) != after.get(path)):
         raise ExtractsChanged(
-            f"{changed[0]} changed while it was being read. Run again when the delivery is complete."
+            f"{changed[0]} changed while it was read. Run again when the delivery is complete."
         ) from None

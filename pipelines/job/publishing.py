@@ -1,5 +1,8 @@
 """Write the run's tables, model, lists, report and manifest."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -17,7 +20,9 @@ from pipelines.job.inputs import Inputs
 from pipelines.job.planning import Planned
 from pipelines.job.stored import write_listing, write_table
 from pipelines.settings import Settings
+from pipelines.workers import worker_processes
 
+_FARMS_PER_WORKER = 8000  # about a second of work, which pays for starting one
 _SCORES = ["holding_id", "species", "canton", "rank", "canton_rank", "ranker", "score", "risk"]
 
 
@@ -37,9 +42,26 @@ def write_results(draft: Path, listing: Listing, model: Model) -> None:
     save_model(model, draft / "model")
 
 
-def write_lists(draft: Path, listing: Listing, settings: Settings) -> None:
-    for canton, own in listing.by_canton().items():
-        write_canton(draft, canton, own, Words(settings.lists.language_of(canton)))
+@contextmanager
+def writing_lists(
+    draft: Path, listing: Listing, settings: Settings
+) -> Iterator[Callable[[], object]]:
+    """Start on the cantons' files, and yield a function that finishes them.
+
+    Spreadsheets are written in pure Python, so a large run shares its cantons among processes.
+    """
+    cantons = sorted(listing.by_canton().items(), key=lambda item: -len(item[1].farms))
+    jobs = [
+        partial(write_canton, draft, c, own, Words(settings.lists.language_of(c)))
+        for c, own in cantons
+    ]
+    count = min(settings.machine.thread_count, len(listing.farms) // _FARMS_PER_WORKER, len(jobs))
+    if count < 2:
+        yield lambda: [job() for job in jobs]
+        return
+    with worker_processes(count) as pool:
+        futures = [pool.submit(job) for job in jobs]
+        yield lambda: [future.result() for future in futures]
 
 
 def write_authority_report(

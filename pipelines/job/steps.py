@@ -75,12 +75,12 @@ def main_job(request: Request, runner: Runner, say: Callable[[str], None]) -> li
         listing = Listing(
             as_of, brief.plan_from, inputs.synthetic, why, farms, reasons, visits, planned.visits
         )
-        step("Write tables and model", publishing.write_results, draft, listing, model)
-        step("Write lists and sheets", publishing.write_lists, draft, listing, settings)
         context = planned, brief, inputs, settings
-        step(
-            "Write the report", publishing.write_authority_report, draft, reports, *context, stored
-        )
+        with publishing.writing_lists(draft, listing, settings) as finish_lists:
+            step("Write tables and model", publishing.write_results, draft, listing, model)
+            report = publishing.write_authority_report
+            step("Write the report", report, draft, reports, *context, stored)
+            step("Write lists and sheets", finish_lists)
         publishing.write_manifest(
             draft, model, *context, input_hashes=hashes, stage_timings=timings
         )
