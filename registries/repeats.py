@@ -22,8 +22,10 @@ def _mark_by_key(db: Database, table: Table) -> None:
         SELECT hash({key}) AS digest FROM {rows} GROUP BY digest HAVING count(*) > 1"""
     )
     if value_of(db, "SELECT count(*) FROM suspects"):
+        # Sources with columns of their own may report on the same day.
+        unlike = "<> first({} IGNORE NULLS)" if table.open_ended else "IS DISTINCT FROM first({})"
         differs = " ".join(
-            f"WHEN {quoted(c.name)} IS DISTINCT FROM first({quoted(c.name)}) OVER same_key "
+            f"WHEN {quoted(c.name)} {unlike.format(quoted(c.name))} OVER same_key "
             f"THEN {literal(c.name)}"
             for c in table.columns
             if not c.several

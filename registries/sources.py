@@ -22,6 +22,7 @@ MAX_TITLE_ROWS = 50
 MAX_GZIP_RATIO = 100
 FREE_GZIP_SIZE = 100_000_000  # characters; the ratio counts only beyond this
 SMALL_FILE = 500_000  # bytes; a file that a person may have edited is always gone through by row
+_NO_QUOTE_OR_END = bytes(set(range(256)) - set(b'"\n'))
 
 HeaderScore = Callable[[list[str]], int]  # how many declared columns a row names
 
@@ -63,7 +64,8 @@ def text_sources(path: Path, scratch: Path, score: HeaderScore) -> Iterator[Sour
         copy = scratch / f"{uuid4()}.csv"
         with copy.open("w", encoding="utf-8", newline="") as out:
             out.writelines(_chunks(path))
-        yield _scan(copy, delimiter, above, header)
+        if _is_plain(copy):
+            yield _scan(copy, delimiter, above, header)
         copy.unlink()
     rows = islice(_rows(path, delimiter, len(header)), above + 1, None)
     yield replace(tidy_source(header, rows, above, scratch), delimiter=delimiter)
@@ -134,11 +136,28 @@ def check_width(columns: int) -> None:
 
 
 def _is_plain(path: Path) -> bool:
-    """DuckDB goes by the first line's ending, and skips lines that end otherwise."""
+    """Whether each line is one row to DuckDB.
+
+    It goes by the first line's ending and skips lines that end otherwise, and two stray quotation
+    marks make one cell of the rows between them.
+    """
     with _text(path) as stream:
-        stream.read(MAX_LINE)
-        uniform = stream.newlines in ("\n", "\r\n")
-        return uniform and stream.encoding != "utf-16" and path.suffix.lower() != ".gz"
+        if stream.encoding == "utf-16" or path.suffix.lower() == ".gz":
+            return False
+    endings = set()
+    with path.open("rb") as file:
+        while chunk := file.read(MAX_LINE) + file.readline(MAX_LINE):
+            if b"\r" not in chunk:
+                endings |= {"\n"} if b"\n" in chunk else set()
+            elif chunk.count(b"\r") == chunk.count(b"\r\n") == chunk.count(b"\n"):
+                endings.add("\r\n")
+            else:
+                return False
+            if b'"' in chunk and b'"' in chunk.translate(None, _NO_QUOTE_OR_END).replace(
+                b'""', b""
+            ):
+                return False
+    return len(endings) == 1
 
 
 def _scan(path: Path, delimiter: str, above: int, header: list[str]) -> Source:

@@ -28,7 +28,7 @@ MISSING = (
     "\\N",
 )
 
-_FOLDER_NAME = re.compile(r"\w([\w '’()-]|\.(?=.)){0,59}")
+_NAME = re.compile(r"\w([\w '’()-]|\.(?=.)){0,59}")
 _SEPARATORS = re.compile(r"[,;|/+&]| (?:and|und|et) ")
 
 
@@ -86,7 +86,7 @@ def recognise(column: Column, value: str, own: dict[str, str]) -> str | None:
     if column.name == "species":
         return _species(column, value, known)
     if column.name == "canton":
-        return _folder_name(value.upper() if len(value) <= 3 else value)
+        return value.upper() if len(value) <= 3 else value
     value = fold(value) if re.fullmatch(r"[\d'’]+(\.0)?", value) else value
     return {"lower": value.lower(), "upper": value.upper(), None: value}[column.case]
 
@@ -104,12 +104,11 @@ def _species(column: Column, value: str, known: dict[str, str]) -> str | None:
     words = value.split()
     if not all(fold(word) in known for word in words):
         words = [word.strip() for word in _SEPARATORS.split(value) if word.strip()]
-    names = {known.get(fold(word)) or _folder_name(word.lower()) or "" for word in words}
+    names = {known.get(fold(word)) or _species_name(word.lower()) or "" for word in words}
     if "" in names or (len(names) > 1 and not column.several):
         return None
     return ",".join(sorted(names)) or None
 
 
-def _folder_name(name: str) -> str | None:
-    """Cantons and species name files of a run, so they cannot hold a path."""
-    return name if _FOLDER_NAME.fullmatch(name) else None
+def _species_name(name: str) -> str | None:
+    return name if _NAME.fullmatch(name) else None

@@ -205,7 +205,7 @@ STOPS = {
     "is empty": "",
     "not text": "holding_id,canton\n".encode("utf-16-le"),
     "row 2 opens a quotation mark": 'holding_id,canton\nH1,"BE\nH2,BE\n',
-    "not a usable name": "holding_id,canton\nH1,../BE\n",
+    "not a usable name": "holding_id,canton,species\nH1,BE,???\n",
     "a line has over": "holding_id,canton\nH1," + "x" * 2_100_000,
     "columns, the limit": "holding_id,canton" + ",x" * 1_000,
     "cut off": {"h.csv.gz": gzip.compress(b"holding_id,canton\nH1,BE\n")[:-9]},
@@ -238,3 +238,14 @@ def test_mistakes_in_a_mapping_are_named(read):
         read("holdings", "holding_id,canton\n", columns={"cantn": "K"}, date_format="dd.mm.yyyy")
     with pytest.raises(UserError, match="has no code 'sold'"):
         read("cattle_events", EVENTS, codes={"event": {"V": "sold"}})
+
+
+def test_a_large_file_loses_no_row_to_late_line_endings_or_stray_quotes(db, tmp_path):
+    path, rows = tmp_path / "events.csv", "X,1,birth,2020-01-01,\n" * 60_000
+    header = "animal_id,holding_id,event,event_date,reason\n"
+    path.write_bytes((header + rows + rows.replace("\n", "\r\n")).encode())
+    assert read_table(db, TABLES["cattle_events"], [path]).rows_used == 120_000
+    stray = 'X,1,birth,2020-01-01,"sold\nX,1,birth,2020-01-01,\nX,1,birth,2020-01-01,sold"\n'
+    path.write_text(header + rows + stray)
+    with pytest.raises(UserError, match="row 60002 opens a quotation mark"):
+        read_table(db, TABLES["cattle_events"], [path])
