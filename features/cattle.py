@@ -1,6 +1,7 @@
 """Cattle features from the known history."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -39,11 +40,14 @@ def cattle_features(
         "SELECT (SELECT count(*) FROM history), (SELECT count(*) FROM holdings)"
     ).fetchall()
     parts = part_count(db, events * len(holdings) // max(everyone, 1), bytes_per_row=200)
-    for part in range(parts):  # percentiles cannot spill
-        query(db, "cattle_recent", part=part, parts=parts, **values)
-        census.add(fetch(db, "cattle_stays"))
-        for name, tables in results.items():
-            tables.append(fetch(db, name, **values))
+    with ThreadPoolExecutor(1) as aside:  # compiled loops use the core that queries leave idle
+        network = aside.submit(network_features, fetch(db, "cattle_moves", **values), holdings)
+        for part in range(parts):  # percentiles cannot spill
+            query(db, "cattle_recent", part=part, parts=parts, **values)
+            counting = aside.submit(census.add, fetch(db, "cattle_stays"))
+            for name, tables in results.items():
+                tables.append(fetch(db, name, **values))
+            counting.result()
     db.execute("DROP TABLE recent")
 
     columns = census.herd_features()
@@ -51,7 +55,7 @@ def cattle_features(
         # Reasons are free text. One that few farms give could name a farm.
         columns |= spread(pa.concat_tables(tables), holdings, 5 if name == "cattle_reasons" else 1)
     columns = {k: v for k, v in columns.items() if not k.removeprefix("still").startswith(_NEWBORN)}
-    columns |= network_features(fetch(db, "cattle_moves", **values), holdings)
+    columns |= network.result()
     herd = census.counts.sum(axis=2)
     columns |= monthly_columns(herd, window) | year_profile("herd", herd, window)
     for k, name in enumerate(CATTLE_CLASSES):

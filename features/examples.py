@@ -29,8 +29,9 @@ def past_years(
     years: list[PastYear] = []
     days = [add_months(as_of, -12 * back) for back in range(most + 1)]
     for back, day in enumerate(days[1:], 1):
-        span = extracts.coverage(main_table(extracts, species), day)
-        if span is None or (day - span.start).days < 365 - _SLACK_DAYS:
+        # Seen from before the extract's span, the births of its older cows pass for coverage.
+        spans = [extracts.coverage(main_table(extracts, species), seen) for seen in (day, as_of)]
+        if not all(span and (day - span.start).days >= 365 - _SLACK_DAYS for span in spans):
             break
         labels = {
             later: label_holdings(extracts, species, (day, days[back - 1]), later, settings)[

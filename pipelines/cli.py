@@ -1,5 +1,6 @@
 """The `farmrisk` command: its subcommands and its exit status."""
 
+import gc
 import os
 import signal
 import sys
@@ -46,6 +47,7 @@ sensors.add_command(patterns)
 
 def main() -> None:
     os.umask(0o077)
+    gc.set_threshold(200_000, 20, 100)  # imports otherwise spend a sixth of their time collecting
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         farmrisk()

@@ -90,7 +90,13 @@ def test_the_latest_indicators_of_twelve_months_count_and_a_group_can_be_off():
 
 
 def test_one_source_of_indicators_does_not_hide_another():
-    rows = "holding_id,observed_on,doses,note,lying\nA,2023-01-05,1,x,\nA,2023-02-01,2,,\nA,2023-06-01,,,11"
+    rows = """
+        holding_id,observed_on,doses,note,lying
+        A,2023-01-05,1,x,
+        A,2023-02-01,2,,
+        A,2023-02-01,,,10
+        A,2023-06-01,,,11
+    """
     table = features("2024-01-01", holdings=holdings("A"), indicators=rows).loc["A"]
     assert table[["indicator_doses", "indicator_lying"]].tolist() == [2, 11]
     assert pd.isna(table["indicator_note"])

@@ -1,0 +1,39 @@
+# Every target builds the environment it needs, from the versions in constraints.txt.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test test-slow lint docs
+
+demo: .venv/has-base
+	$(BIN)/farmrisk demo
+
+test: .venv/has-dev
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
+
+# Browser, cluster, kill, schedule, wheel and CNN tests. Needs Chromium on the PATH.
+test-slow: .venv/has-cnn
+	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
+
+lint: .venv/has-dev
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# The reference pages that are generated from declarations.
+docs: .venv/has-base
+	$(BIN)/python -m features.dictionary > docs/features.md
+	$(BIN)/python -m registries.reference > docs/input-tables.md
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/has-base: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) . && touch $@
+
+.venv/has-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) ".[dev,sensors,routes]" && touch $@
+
+.venv/has-cnn: .venv/has-dev
+	$(INSTALL) ".[cnn]" && touch $@

@@ -1,0 +1,148 @@
+"""Our model on Chicago's food inspections: `python -m benchmarks.chicago [REFERENCE_DATA]`.
+
+The inputs, the split and the measures are the city's. Our settings are the defaults.
+"""
+
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from benchmarks.measure import farmrisk, print_table
+from models.encoding import encode
+from models.forest import predict
+from models.index import train
+from models.training import Recipe, encode_examples
+
+INSPECTOR = "Inspector_Assigned"
+CAPS = {
+    "pastSerious": 1,
+    "pastCritical": 1,
+    "heat_burglary": 70,
+    "heat_sanitation": 70,
+    "heat_garbage": 50,
+}
+PLAIN = [
+    "timeSinceLast",
+    "consumption_on_premises_incidental_activity",
+    "tobacco_retail_over_counter",
+    "temperatureMax",
+]
+
+
+def city_inputs(visits: pd.DataFrame) -> pd.DataFrame:
+    inputs = visits[[*CAPS, *PLAIN]].astype(float).clip(upper=pd.Series(CAPS), axis=1)
+    inputs["old"] = (visits["ageAtInspection"] > 4).astype(float)
+    return inputs.assign(**{INSPECTOR: visits[INSPECTOR].astype("str")}).set_axis(visits["site_id"])
+
+
+def our_scores(
+    inputs: pd.DataFrame, found: np.ndarray, test: np.ndarray, seed: int = 0
+) -> np.ndarray:
+    trained = train(encode_examples(inputs[~test], found[~test]), Recipe(seed=seed, threads=2))
+    return predict(trained.forest, encode(inputs[test], trained.encoding))
+
+
+def measures(score: np.ndarray, found: np.ndarray, day: np.ndarray) -> list[float]:
+    """AUC, and how many days earlier violations are found if visits go in order of score."""
+    order = np.argsort(-score, kind="stable")
+    return [roc_auc_score(found, score), (day[order] - np.sort(day))[found[order]].mean()]
+
+
+def write_history(folder: Path, extracts: Path) -> None:
+    """The city's routine visits as extracts: a species of its own, with two tables."""
+    history = pd.read_parquet(folder / "inspection_history.parquet")
+    sites = history[["site_id"]].drop_duplicates().set_axis(["holding_id"], axis=1)
+    sites.assign(canton="Chicago").to_csv(extracts / "holdings.csv", index=False)
+    inspections = {
+        "holding_id": history["site_id"],
+        "species": "food",
+        "inspection_id": history["Inspection_ID"],
+        "inspected_on": history["Inspection_Date"],
+        "violation": history["criticalCount"] > 0,
+    }
+    pd.DataFrame(inspections).to_csv(extracts / "inspections.csv", index=False)
+
+
+def on_the_citys_split(folder: Path) -> None:
+    visits = pd.read_parquet(folder / "model_data.parquet")
+    inputs, found = city_inputs(visits), visits["criticalFound"].to_numpy(bool)
+    test = visits["Test"].to_numpy(bool)
+    day = pd.to_datetime(visits["Inspection_Date"]).to_numpy("datetime64[D]").astype(int)[test]
+    blind = inputs.drop(columns=INSPECTOR)
+    linear = make_pipeline(StandardScaler(), LogisticRegression()).fit(blind[~test], found[~test])
+    pairs = {
+        "with": ("The city's published scores", visits["peer_glm_score"].to_numpy()[test], inputs),
+        "without": ("Logistic regression, refitted", linear.decision_function(blind[test]), blind),
+    }
+    random = np.random.default_rng(0)
+    draws = [np.arange(test.sum()), *random.integers(test.sum(), size=(1000, test.sum()))]
+
+    def resampled(score: np.ndarray) -> np.ndarray:
+        return np.array([measures(score[rows], found[test][rows], day[rows]) for rows in draws])
+
+    rows = []
+    for inspector, (name, theirs, frame) in pairs.items():
+        other, ours = resampled(theirs), resampled(our_scores(frame, found, test))
+        for label, values in ((name, other), ("farmrisk", ours), ("Difference", ours - other)):
+            cells = zip(
+                values[0], *np.quantile(values[1:], [0.025, 0.975], axis=0), (3, 2), strict=True
+            )
+            rows.append(
+                [
+                    inspector,
+                    label,
+                    *(f"{v:.{n}f} ({lo:.{n}f} to {hi:.{n}f})" for v, lo, hi, n in cells),
+                ]
+            )
+    print_table(["Inspector", "Model", "AUC", "Days earlier"], rows)
+    seeds = np.array(
+        [measures(our_scores(inputs, found, test, s), found[test], day) for s in range(10)]
+    )
+    print(
+        "Ten seeds, with the inspector: least",
+        seeds.min(axis=0).round(3),
+        "most",
+        seeds.max(axis=0).round(3),
+        "\n",
+    )
+
+
+def as_a_main_job(folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as work:
+        write_history(folder, Path(work))
+        farmrisk("run", work, "--out", Path(work, "run"))
+        stored = json.loads(Path(work, "run", "model", "model.json").read_text())
+    evidence = stored["species"]["food"]["evidence"]
+    rows = [
+        [
+            row["ranker"],
+            *(
+                "{:.2f} ({:.2f} to {:.2f})".format(*(row[m + end] for end in ("", "_low", "_high")))
+                for m in ("auc", "lift_at_10")
+            ),
+        ]
+        for row in evidence["pooled"]
+    ]
+    print_table(["Ranker", "AUC", "Lift at 10%"], rows)
+    print(
+        {key: evidence[key] for key in ("verdict", "rival", "years")},
+        evidence["pooled"][0]["visits"],
+        "sites",
+    )
+
+
+if __name__ == "__main__":
+    data = Path(
+        sys.argv[1] if sys.argv[1:] else os.environ["FARMRISK_REFERENCE_DATA"], "chicago_food"
+    )
+    on_the_citys_split(data)
+    as_a_main_job(data)

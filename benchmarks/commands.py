@@ -1,0 +1,62 @@
+"""Every registry command, small and large: `python -m benchmarks.commands`.
+
+The worlds have a few huge dealers, many tiny herds and dense trade, and nothing was tuned on them.
+"""
+
+import json
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.measure import Cost, farmrisk, print_table
+
+SIZES = {"One canton, 2,000 holdings": (2000, 1), "A country, 55,000 holdings": (55000, 26)}
+
+
+def time_commands(work: Path, holdings: int, cantons: int) -> dict[str, Cost]:
+    extracts, safe, run, book = work / "extracts", work / "safe", work / "run", work / "codes.csv"
+    world = "--holdings", holdings, "--cantons", cantons, "--shape", "dealers", "--seed", 77
+    costs = {
+        "--help": farmrisk("--help"),
+        "simulate": farmrisk("simulate", extracts, *world),
+        "init": farmrisk("init", extracts),
+        "check": farmrisk("check", extracts),
+        "pseudonymise": farmrisk("pseudonymise", extracts, "--out", safe, "--codebook", book),
+        "features": farmrisk("features", extracts, "--out", work / "features"),
+        "run": farmrisk("run", extracts, "--out", work / "plain"),
+        "run, pseudonymised": farmrisk("run", safe, "--out", run),
+        "run --model --previous": farmrisk(
+            "run", safe, "--out", work / "again", "--model", run, "--previous", run
+        ),
+    }
+    first = pd.read_parquet(run / "scores.parquet").iloc[0]
+    reveal = "--codebook", book, "--canton", first["canton"], "--out", work / "real"
+    costs |= {
+        "explain": farmrisk("explain", run, first["holding_id"], "--out", work / "farm.html"),
+        "reveal": farmrisk("reveal", run, *reveal),
+        "verify": farmrisk("verify", run),
+        "verify --extracts": farmrisk("verify", run, "--extracts", safe),
+    }
+    manifest = json.loads((work / "plain" / "manifest.json").read_text())
+    steps = manifest["stage_timings"]
+    print({table["table"]: table["rows_read"] for table in manifest["row_counts"]}, steps)
+    print(
+        f"Imports and Prefect's start and stop: {costs['run'].seconds - sum(steps.values()):.1f} s\n"
+    )
+    return costs
+
+
+if __name__ == "__main__":
+    os.environ["FARMRISK_KEY"] = secrets.token_hex(32)
+    columns = []
+    for size in SIZES.values():
+        with tempfile.TemporaryDirectory() as folder:
+            columns.append(time_commands(Path(folder), *size))
+    rows = [
+        [f"`{name}`", *(f"{c[name].seconds:.1f} s, {c[name].gigabytes:.1f} GB" for c in columns)]
+        for name in columns[0]
+    ]
+    print_table(["Command", *SIZES], rows)
