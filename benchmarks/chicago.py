@@ -39,7 +39,9 @@ PLAIN = [
 
 
 def city_inputs(visits: pd.DataFrame) -> pd.DataFrame:
-    inputs = visits[[*CAPS, *PLAIN]].astype(float).clip(upper=pd.Series(CAPS), axis=1)
+    inputs = (
+        visits[PLAIN].astype(float).join(visits[list(CAPS)].clip(upper=pd.Series(CAPS), axis=1))
+    )
     inputs["old"] = (visits["ageAtInspection"] > 4).astype(float)
     return inputs.assign(**{INSPECTOR: visits[INSPECTOR].astype("str")}).set_axis(visits["site_id"])
 

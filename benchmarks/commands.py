@@ -43,9 +43,8 @@ def time_commands(work: Path, holdings: int, cantons: int) -> dict[str, Cost]:
     manifest = json.loads((work / "plain" / "manifest.json").read_text())
     steps = manifest["stage_timings"]
     print({table["table"]: table["rows_read"] for table in manifest["row_counts"]}, steps)
-    print(
-        f"Imports and Prefect's start and stop: {costs['run'].seconds - sum(steps.values()):.1f} s\n"
-    )
+    overhead = costs["run"].seconds - sum(steps.values())
+    print(f"Imports and Prefect's start and stop: {overhead:.1f} s\n")
     return costs
 
 

@@ -32,8 +32,6 @@ from pipelines.loading import open_extracts
 from pipelines.settings import Settings
 
 CORES = Settings().machine.thread_count
-BASELINE = """import sys, pathlib, pandas, benchmarks.pandas_features as b
-b.write_features(pathlib.Path(sys.argv[1]), pandas.Timestamp(sys.argv[2]), pathlib.Path(sys.argv[3]))"""
 
 
 def timed(work: Callable[..., Any], *arguments: object) -> tuple[Any, float]:
@@ -110,7 +108,7 @@ def main(work: Path) -> None:
     manifest = json.loads((work / "run" / "manifest.json").read_text())
     as_of = date.fromisoformat(manifest["as_of"])
     features = farmrisk("features", extracts, "--as-of", as_of, "--out", work / "ours")
-    baseline = python("-c", BASELINE, extracts, as_of, work)
+    baseline = python("-m", "benchmarks.pandas_features", extracts, as_of, work)
     models = {species: compare_models(extracts, as_of, species) for species in ("cattle", "pigs")}
 
     def row(stage: str, usual: float, ours: float, unit: str, digits: int = 1) -> list[str]:

@@ -4,6 +4,7 @@ It reads with the pyarrow engine, works on integer keys and categoricals, and ha
 farms. In its favour, it checks little and leaves out the contact chains.
 """
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -70,9 +71,13 @@ def cattle_features(folder: Path, as_of: pd.Timestamp, start: pd.Timestamp) -> l
 
     turn = events["event"].map({"birth": 0, "departure": 1, "arrival": 2}).astype(float).fillna(3)
     events = events.iloc[np.lexsort((turn, events["event_date"], events["animal"]))]
-    same = events["animal"] == events["animal"].shift(-1)
-    events["until"] = events["event_date"].shift(-1).where(same).fillna(as_of)
-    events["origin_id"] = events["holding_id"].shift().where(same.shift(fill_value=False))
+    previous = events["holding_id"].shift().where(events["animal"].diff() == 0)
+    late = (events["event"] == "departure") & (previous != events["holding_id"]) & previous.notna()
+    ordered = events.loc[~late, ["animal", "holding_id", "event_date"]]
+    same = ordered["animal"].diff(-1) == 0
+    events["until"] = ordered["event_date"].shift(-1).where(same).fillna(as_of)
+    events["until"] = events["until"].fillna(events["event_date"])
+    events["origin_id"] = ordered["holding_id"].shift().where(same.shift(fill_value=False))
     events = events[events["until"] >= start]
     events = events.join(animals[["born_on", "female", "cow_since"]], on="animal")
 
@@ -217,3 +222,7 @@ def write_features(folder: Path, as_of: pd.Timestamp, out: Path) -> None:
         keepers = parts[0].index.union(parts[1].index).intersection(farms.index)
         table = pd.concat([part.reindex(keepers) for part in general + parts], axis=1)
         table.rename(columns=str).to_parquet(out / f"{species}.parquet")
+
+
+if __name__ == "__main__":
+    write_features(Path(sys.argv[1]), pd.Timestamp(sys.argv[2]), Path(sys.argv[3]))

@@ -1,6 +1,7 @@
-"""The feature dictionary, from the declarations: `python -m features.dictionary`."""
+"""The feature dictionary, from the declarations: `python -m features.dictionary PAGE`."""
 
 import sys
+from pathlib import Path
 
 from features import catalogue
 from features.declaration import GROUPS
@@ -35,4 +36,4 @@ def dictionary() -> str:
 
 
 if __name__ == "__main__":
-    sys.stdout.write(dictionary())
+    Path(sys.argv[1]).write_text(dictionary(), encoding="utf-8", newline="\n")

@@ -139,10 +139,9 @@ def test_deleting_later_records_changes_no_feature_and_no_score(finished, tmp_pa
         return table[table["year"] < day[:4]] if "year" in table else table
 
     cut = rewritten(finished.extracts, tmp_path / "cut", known)
+    findings = pd.read_csv(cut / "findings.csv")
     visits = pd.read_csv(cut / "inspections.csv")["inspection_id"]
-    pd.read_csv(cut / "findings.csv").query("inspection_id in @visits").to_csv(
-        cut / "findings.csv", index=False
-    )
+    findings[findings["inspection_id"].isin(visits)].to_csv(cut / "findings.csv", index=False)
     runs = [
         run_job(folder, tmp_path / f"run{k}", as_of=date.fromisoformat(day))
         for k, folder in enumerate([finished.extracts, cut])
