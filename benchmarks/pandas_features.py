@@ -69,7 +69,12 @@ def cattle_features(folder: Path, as_of: pd.Timestamp, start: pd.Timestamp) -> l
     animals["cow_since"] = calved.where(calved < adult, adult).where(animals["female"])
     animals["named"] = animals["name"].str.fullmatch(r"\D{2,}")
 
-    turn = events["event"].map({"birth": 0, "departure": 1, "arrival": 2}).astype(float).fillna(3)
+    turn = (
+        events["event"]
+        .map({"birth": 0, "departure": 1, "day_stay": 1.5, "arrival": 2})
+        .astype(float)
+        .fillna(3)
+    )
     events = events.iloc[np.lexsort((turn, events["event_date"], events["animal"]))]
     previous = events["holding_id"].shift().where(events["animal"].diff() == 0)
     late = (events["event"] == "departure") & (previous != events["holding_id"]) & previous.notna()

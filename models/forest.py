@@ -33,7 +33,7 @@ class Forest:
         return float(self.value[self.roots[:-1]].mean())
 
     @property
-    def splits(self) -> tuple[np.ndarray, ...]:
+    def splits(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         return self.roots, self.right, self.feature, self.threshold, self.missing_left
 
 

@@ -39,7 +39,8 @@ class Model:
 
 def save_model(model: Model, folder: Path) -> None:
     folder.mkdir()
-    arrays, species = {}, {}
+    arrays: dict = {}
+    species = {}
     for number, (name, part) in enumerate(model.species.items()):
         index, trained = part.index, part.index.trained
         species[name] = {

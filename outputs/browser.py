@@ -98,7 +98,10 @@ def _scaled(values: pd.Series | pd.DataFrame) -> list:
     scaled = np.round(values.to_numpy(float) * 10_000)
     missing = np.isnan(scaled)
     whole = np.nan_to_num(scaled).astype(int)
-    return (np.where(missing, None, whole) if missing.any() else whole).tolist()  # type: ignore[call-overload]
+    if missing.any():
+        whole = whole.astype(object)
+        whole[missing] = None
+    return whole.tolist()
 
 
 def _shared(texts: pd.Series) -> dict[str, list]:

@@ -23,10 +23,10 @@ def backtest_chart(evidence: Evidence, names: dict[str, str]) -> Markup:
     figure = new_figure(8.5, 3.1)
     gains, calibration = figure.subplots(1, 2)
     gains.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, linestyle=":", label="Random choice")
-    for ranker, found in evidence.gains.items():
+    for ranker, curve in evidence.gains.items():
         style = (BLUE, "-") if ranker == "forest" else (ORANGE, "--")
-        visits = np.linspace(0, 1, len(found))
-        gains.plot(visits, found, color=style[0], linestyle=style[1], label=names[ranker])
+        visits = np.linspace(0, 1, len(curve))
+        gains.plot(visits, curve, color=style[0], linestyle=style[1], label=names[ranker])
     gains.set(xlabel="Visits made, from the top of the list", ylabel="Violations found")
     gains.legend(loc="lower right")
     if bands := evidence.calibration:

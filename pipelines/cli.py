@@ -34,12 +34,10 @@ def sensors() -> None:
     """Behaviour, health alarms and herd patterns from sensors."""
 
 
-for command in (demo, run, features, explain, reveal, verify, schedule):
+for command in (demo, run, features, explain, verify, schedule, study, simulate):
     farmrisk.add_command(command)
-for command in (check, init, pseudonymise, routes):
+for command in (check, init, pseudonymise, reveal, routes):
     farmrisk.add_command(command)
-farmrisk.add_command(simulate)
-farmrisk.add_command(study)
 sensors.add_command(behaviour)
 sensors.add_command(alarms)
 sensors.add_command(patterns)

@@ -31,7 +31,7 @@ _QUIET_AND_OFFLINE = {
     "PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL",
     "PREFECT_LOGGING_TO_API_ENABLED": "false",
 }
-_CREDENTIALS = ("PREFECT_API_AUTH_STRING", "PREFECT_API_KEY")
+_CREDENTIALS = ("PREFECT_API_AUTH_STRING", "PREFECT_API_KEY", "PREFECT_API_SSL_CERT_FILE")
 
 
 class StepFailed(Exception):
@@ -64,6 +64,8 @@ def prefect_session(
         os.environ["PREFECT_API_URL"] = url or stack.enter_context(
             _server(folder, bool(home), port)
         )
+        if url:
+            _require_answer()
         try:
             yield
         except StepFailed as failure:
@@ -121,6 +123,20 @@ def _server(home: Path, scheduling: bool, port: int) -> Iterator[str]:
             yield f"http://127.0.0.1:{int(bound)}/api"
         finally:
             process.kill()
+
+
+def _require_answer() -> None:
+    import httpx
+    from prefect import get_client
+
+    try:
+        with get_client(sync_client=True) as client:
+            client.read_flows(limit=1)
+    except (httpx.HTTPError, ValueError) as error:
+        raise UserError(
+            f"The Prefect server of machine.prefect_url does not answer ({type(error).__name__}). "
+            "Check its address, which ends in /api, and PREFECT_API_AUTH_STRING."
+        ) from None
 
 
 def _flush_events() -> None:

@@ -30,15 +30,17 @@ class ListSettings(_Section):
 
 
 class ScheduleSettings(_Section):
-    max_age_days: int | None = Field(None, ge=1)
-    retries: int = Field(2, ge=0, le=20)
-    retry_seconds: float = Field(300, ge=0)
+    max_age_days: int | None = Field(default=None, ge=1)
+    retries: int = Field(default=2, ge=0, le=20)
+    retry_seconds: float = Field(default=300, ge=0)
 
 
 class MachineSettings(_Section):
-    memory_mb: int | None = Field(None, ge=200)  # for DuckDB, which spills to disk beyond it
-    threads: int | None = Field(None, ge=1, le=1024)
-    prefect_url: str | None = Field(None, pattern="^https?://")
+    memory_mb: int | None = Field(
+        default=None, ge=200
+    )  # for DuckDB, which spills to disk beyond it
+    threads: int | None = Field(default=None, ge=1, le=1024)
+    prefect_url: str | None = Field(default=None, pattern="^https?://")
 
     @property
     def thread_count(self) -> int:
@@ -48,7 +50,7 @@ class MachineSettings(_Section):
 
 
 class Settings(_Section):
-    seed: int = Field(0, ge=0, lt=2**31)
+    seed: int = Field(default=0, ge=0, lt=2**31)
     input: InputSettings = InputSettings()
     features: FeatureSettings = FeatureSettings()
     model: ModelSettings = ModelSettings()

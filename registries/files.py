@@ -19,6 +19,11 @@ def data_files(folder: Path) -> list[Path]:
     ]
 
 
+def is_synthetic(folder: Path) -> bool:
+    """Only the simulator knows the truth about its farms."""
+    return (folder / "truth" / "holdings.csv").is_file()
+
+
 def table_files(folder: Path, name: str, mapping: TableMapping) -> list[Path]:
     """The table's files in the order of their names; none if it is absent."""
     if mapping.files:

@@ -35,7 +35,7 @@ def build_router(road_map: Path, work: Path, threads: int) -> Any:
         from valhalla import PYVALHALLA_DIR  # noqa: F401 (older releases cannot read a map)
     except ImportError:
         raise UserError(
-            "`routes` needs Python 3.12 or later and its extra: pip install 'farmrisk[routes]'"
+            "`routes` needs Python 3.12 or later, and farmrisk installed with the extra `routes`."
         ) from None
     tiles = work / "tiles"
     tiles.mkdir()

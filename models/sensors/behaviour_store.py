@@ -55,7 +55,7 @@ def _load(folder: Path, target: str, entry: dict) -> Classifier:
     if _digest(path) != entry["arrays"]:
         raise ValueError("the arrays are not those that were stored")
     if extra := METHODS[entry["method"]].missing_extra:
-        raise UserError(f"This model uses {entry['method']}. Install farmrisk[{extra}].")
+        raise UserError(f"This model uses {entry['method']}. Install the extra `{extra}`.")
     with np.load(path, allow_pickle=False) as arrays:
         return Classifier(entry["method"], entry["classes"], entry["held_out"], dict(arrays))
 

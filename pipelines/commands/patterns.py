@@ -29,7 +29,7 @@ COUNT = click.IntRange(1, 50)
 def patterns(file: Path, out: Path, **options: object) -> None:
     """Find animals and days that behave alike, and what they have in common."""
     if not find_spec("statsmodels"):
-        raise UserError("Patterns need the extra `sensors`: install farmrisk[sensors].")
+        raise UserError("Patterns need farmrisk installed with the extra `sensors`.")
     from pipelines.sensors.patterns import PatternOptions, find_patterns
 
     click.echo(find_patterns(file, out, PatternOptions(**options)))  # type: ignore[arg-type]

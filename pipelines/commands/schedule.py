@@ -29,4 +29,5 @@ def schedule(**choices: Any) -> None:
     """Run the main job on a schedule, until stopped."""
     from pipelines.serving import serve
 
-    serve(**{k: v.resolve() if isinstance(v, Path) else v for k, v in choices.items()})
+    choices |= {name: path.resolve() for name, path in choices.items() if isinstance(path, Path)}
+    serve(**choices)

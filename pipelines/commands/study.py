@@ -53,7 +53,7 @@ def study(
     """Repeat the paper's experiment. If interrupted, the same command resumes it."""
     from models.study.protocol import Protocol
     from pipelines.settings import load_settings
-    from pipelines.study import Study, run_study
+    from pipelines.study.flow import Study, run_study
 
     settings = load_settings(config, extracts)
     balanced = validation == "balanced"

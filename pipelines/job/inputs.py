@@ -1,6 +1,6 @@
 """Read the extracts, and take from them all that the later stages need."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from pipelines.loading import open_extracts
 from pipelines.settings import Settings
 from registries.errors import UserError
 from registries.extracts import Extracts
+from registries.files import is_synthetic
 from registries.overrides import read_overrides
 from registries.quality import Quality
 
@@ -54,16 +55,13 @@ def open_unchanged(folder: Path, settings: Settings) -> Iterator[tuple[Extracts,
             names = (path.relative_to(folder).as_posix() for path in extracts.files)
             hashes.update(zip(names, pending, strict=True))
     except (UserError, FileNotFoundError):
-        _require_unchanged(before, _stamps(folder))  # half a file looks like a bad one
+        _require_unchanged(before, before, _stamps(folder))  # half a file looks like a bad one
         raise
     # A new part beside those read means that the delivery was not complete.
     parts = {path.parent for path in extracts.files} - {folder}
-    _require_unchanged(
-        *(
-            {p: s for p, s in stamps.items() if p in extracts.files or p.parent in parts}
-            for stamps in (before, _stamps(folder))
-        )
-    )
+    after = _stamps(folder)
+    relevant = [path for path in before | after if path in extracts.files or path.parent in parts]
+    _require_unchanged(relevant, before, after)
 
 
 def choose_as_of(extracts: Extracts, request: Request) -> date:
@@ -111,7 +109,7 @@ def gather_inputs(extracts: Extracts, as_of: date, request: Request, draft: Path
         overrides,
         quality,
         count_contradictions(extracts) if extracts.has("cattle_events") else {},
-        (request.extracts / "truth" / "holdings.csv").is_file(),
+        is_synthetic(request.extracts),
     )
 
 
@@ -127,8 +125,8 @@ def _stamps(folder: Path) -> dict[Path, tuple[int, int]]:
     return stamps
 
 
-def _require_unchanged(before: dict, after: dict) -> None:
-    if changed := sorted(path for path in before | after if before.get(path) != after.get(path)):
+def _require_unchanged(paths: Iterable[Path], before: dict, after: dict) -> None:
+    if changed := sorted(path for path in paths if before.get(path) != after.get(path)):
         raise ExtractsChanged(
             f"{changed[0]} changed while it was read. Run again when the delivery is complete."
         ) from None

@@ -44,12 +44,14 @@ def brief_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> B
         snapshot.reindex(columns=columns) for snapshot in inputs.snapshots.values()
     )
     holdings = holdings[~holdings.index.duplicated()].rename(columns=lambda name: name.lstrip("_"))
+    # A removal that outlived its holding must not stop every later run.
+    gone = inputs.overrides["holding_id"].isin(inputs.places.index.difference(holdings.index))
     return make_brief(
         holdings.join(inputs.places["opened_on"]),
         inputs.visits,
         request.plan_from or plan_from,
         inputs.records_from,
-        inputs.overrides,
+        inputs.overrides[~gone | (inputs.overrides["action"] == "add")],
         request.settings.plan,
         earlier,
     )

@@ -114,7 +114,7 @@ def _available(asked: Sequence[str]) -> tuple[list[str], list[str]]:
         if name in asked or not asked:
             by_extra.setdefault(method.missing_extra, []).append(name)
     usable = by_extra.pop(None, [])
-    lacking = [f"Install farmrisk[{extra}] for {', '.join(m)}." for extra, m in by_extra.items()]
+    lacking = [f"Install the extra `{extra}` for {', '.join(m)}." for extra, m in by_extra.items()]
     if asked and lacking:
         raise UserError(" ".join(lacking))
     return usable, [f"Left out for lack of a library. {advice}" for advice in lacking]

@@ -63,8 +63,9 @@ def test_short_lying_times_become_a_reason_to_visit(tmp_path):
     ).to_parquet(tmp_path / "herd.parquet", index=False)
 
     farmrisk("sensors", "alarms", tmp_path / "herd.parquet", "--out", tmp_path / "alarms")
-    (extracts / "indicators.csv").unlink()  # the simulator's own
-    shutil.copy(tmp_path / "alarms" / "indicators.parquet", extracts)
+    (extracts / "indicators").mkdir()
+    for source in (extracts / "indicators.csv", tmp_path / "alarms" / "indicators.parquet"):
+        shutil.move(source, extracts / "indicators")  # beside the office's own
     farmrisk("run", extracts, "--as-of", "2025-01-01", "--out", tmp_path / "run")
 
     scores = pd.read_parquet(tmp_path / "run" / "scores.parquet").query("species == 'cattle'")

@@ -114,9 +114,9 @@ def test_a_damaged_model_is_refused(herd, trained, tmp_path):
 def test_methods_without_their_library_are_named(monkeypatch, tmp_path):
     monkeypatch.setattr(behaviour_methods, "find_spec", lambda name: None)
     tiny = simulate_accelerations(3, hours=0.05).drop(columns="posture")
-    with pytest.raises(UserError, match=r"farmrisk\[cnn\] for mlp"):
+    with pytest.raises(UserError, match="extra `cnn` for mlp"):
         run(tiny, tmp_path, "--methods", "mlp")
-    assert "farmrisk[sensors] for xgboost" in run(tiny, tmp_path)[1]
+    assert "extra `sensors` for xgboost" in run(tiny, tmp_path)[1]
 
 
 @pytest.mark.parametrize(("rate", "hours"), [(1 / 60, 24), (1, 1), (12.5, 0.7)])

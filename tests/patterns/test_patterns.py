@@ -94,7 +94,7 @@ def test_plain_messages(run, monkeypatch):
     with pytest.raises(UserError, match="there are 2 over 6"):
         run(frame[:12])
     monkeypatch.setitem(sys.modules, "statsmodels", None)
-    with pytest.raises(UserError, match=r"farmrisk\[sensors\]"):
+    with pytest.raises(UserError, match="extra `sensors`"):
         run(frame)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from models.study.protocol import Protocol
-from pipelines.study_checkpoints import discard, do_repeat, is_done, new_job
+from pipelines.study.checkpoints import discard, do_repeat, is_done, new_job
 
 PROTOCOL = Protocol(trees=3)
 

@@ -15,14 +15,14 @@ from models.study.protocol import Protocol, bytes_needed
 from models.study.sampling import FEWEST_OF_A_CLASS, enough
 from models.study.summary import summarise
 from outputs.study import write_study
-from pipelines import study_checkpoints as checkpoints
-from pipelines import study_workers as workers
 from pipelines.folders import new_folder, work_folder
 from pipelines.loading import open_extracts
 from pipelines.orchestration import prefect_session, step
 from pipelines.settings import Settings
-from pipelines.study_checkpoints import Job
+from pipelines.study import checkpoints, workers
+from pipelines.study.checkpoints import Job
 from registries.errors import UserError
+from registries.files import is_synthetic
 
 Say = Callable[[str], None]
 
@@ -98,7 +98,7 @@ def _prepare(study: Study, say: Say) -> tuple[dict[str, Dataset], dict]:
         "left_out": left_out,
         "absent_tables": [name for name in quality.absent_tables if name not in _NOT_MISSED],
         "rows_rejected": sum(int(table["rows_rejected"]) for table in quality.tables),
-        "synthetic": (study.extracts / "truth" / "holdings.csv").is_file(),
+        "synthetic": is_synthetic(study.extracts),
         "versions": checkpoints.versions(),
     }
 

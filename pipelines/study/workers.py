@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Any
 
-from pipelines.study_checkpoints import Job, do_repeat, versions
+from pipelines.study.checkpoints import Job, do_repeat, versions
 from pipelines.workers import worker_processes
 from registries.errors import UserError
 

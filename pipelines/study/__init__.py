@@ -1,0 +1,1 @@
+"""The flow of `farmrisk study`, its checkpoints and its workers."""
