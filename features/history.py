@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,7 @@ from registries.database import Database
 from registries.extracts import Extracts
 
 _KEYS = 2**64  # animal keys are hashes, spread evenly below this
+_PARTS_IN_MEMORY = 20
 
 
 def build_history(db: Database) -> None:
@@ -22,15 +24,27 @@ def build_history(db: Database) -> None:
     [(rows,)] = db.execute("SELECT count(*) FROM cattle_events").fetchall()
     parts = part_count(db, rows, bytes_per_row=900)
 
-    def follow_part(part: int) -> None:
-        with db.cursor() as own:
-            keys = {"first": _KEYS * part // parts, "last": _KEYS * (part + 1) // parts - 1}
-            events = fetch(own, "history_timeline", **keys)
-            _follow(own, events, fetch(own, "history_cattle", **keys), into="history")
+    def keys(first: int, count: int) -> dict[str, int]:
+        return {
+            "first": _KEYS * first // parts,
+            "last": _KEYS * min(first + count, parts) // parts - 1,
+        }
 
+    def follow_part(source: str, part: int) -> None:
+        with db.cursor() as own:
+            events = fetch(own, "history_timeline", source=source, **keys(part, 1))
+            _follow(own, events, fetch(own, "history_cattle", **keys(part, 1)), into="history")
+
+    # Every part scans its source. Once that has spilled, a batch of parts shares one scan of it.
+    batch = parts if parts <= _PARTS_IN_MEMORY else _PARTS_IN_MEMORY // 2
     with ThreadPoolExecutor(2) as pool:  # one part is sorted while the other is followed
-        list(pool.map(follow_part, range(parts)))
-    db.execute("DROP TABLE cattle_events")
+        for first in range(0, parts, batch):
+            source = "cattle_events"
+            if batch < parts:
+                query(db, "history_batch", **keys(first, batch))
+                source = "event_batch"
+            list(pool.map(partial(follow_part, source), range(first, min(first + batch, parts))))
+    db.execute("DROP TABLE cattle_events; DROP TABLE IF EXISTS event_batch")
 
 
 def view_known_history(db: Database, as_of: date) -> None:

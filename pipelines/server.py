@@ -4,10 +4,12 @@ import asyncio
 import gc
 import os
 import shutil
+import signal
 import socket
 import sqlite3
 import sys
 import threading
+import traceback
 from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -18,7 +20,16 @@ from platformdirs import user_cache_path
 def main(scheduling: bool, port: int) -> None:
     listener = socket.create_server(("127.0.0.1", port))  # clients queue here until we are up
     print(listener.getsockname()[1], flush=True)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    for interruption in (signal.SIGINT, signal.SIGTERM):  # the parent still has that to report
+        signal.signal(interruption, signal.SIG_IGN)
+    threading.excepthook = _fail
+    threading.Thread(target=_serve, args=(listener, scheduling), daemon=True).start()
+    os.read(sys.stdin.fileno(), 1)  # returns when the pipe closes, even if the parent is killed
+    os._exit(0)
+
+
+def _serve(listener: socket.socket, scheduling: bool) -> None:
+    """Off the main thread, where uvicorn leaves signals alone."""
     gc.disable()  # a third of the start is otherwise spent searching new modules for garbage
 
     import uvicorn
@@ -30,6 +41,13 @@ def main(scheduling: bool, port: int) -> None:
     gc.freeze()
     gc.enable()
     uvicorn.Server(uvicorn.Config(app, log_level="error")).run([listener])
+    os._exit(1)  # it could not start
+
+
+def _fail(failure: threading.ExceptHookArgs) -> None:
+    """Clients must find the port closed, and not wait for a server that will never answer."""
+    traceback.print_exception(failure.exc_value)
+    os._exit(1)
 
 
 def _prepare_database(database: Path) -> None:
@@ -46,11 +64,6 @@ def _prepare_database(database: Path) -> None:
         draft = template.with_suffix(f".{os.getpid()}")
         migrated.execute("VACUUM INTO ?", [str(draft)])
         draft.replace(template)
-
-
-def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)  # returns when the pipe closes, even if the parent is killed
-    os._exit(0)
 
 
 if __name__ == "__main__":

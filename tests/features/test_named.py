@@ -185,3 +185,12 @@ def test_french_herds_animal_years(reference_data):
     reference = pd.read_csv(folder / "reference_herd_year.csv").query("year >= 2008")
     years = reference.groupby("herd_id")["animal_days"].sum() / 365.25
     assert ((table.loc[years.index, "animal_years"] / years - 1).abs() <= 0.02).sum() >= 95
+
+
+def test_work_cut_into_many_parts_gives_the_same_features(monkeypatch):
+    rows = [HEADER, *(event for life in lives(1) for event in life)]
+    whole = features(AS_OF, holdings=holdings(FARMS), cattle_events=rows)
+    monkeypatch.setattr("features.history.part_count", lambda *_, **__: 23)
+    monkeypatch.setattr("features.cattle.part_count", lambda *_, **__: 3)
+    cut = features(AS_OF, holdings=holdings(FARMS), cattle_events=rows)
+    pd.testing.assert_frame_equal(whole, cut, check_exact=True)
