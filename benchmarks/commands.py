@@ -26,8 +26,7 @@ def time_commands(work: Path, holdings: int, cantons: int) -> dict[str, Cost]:
         "check": farmrisk("check", extracts),
         "pseudonymise": farmrisk("pseudonymise", extracts, "--out", safe, "--codebook", book),
         "features": farmrisk("features", extracts, "--out", work / "features"),
-        "run": farmrisk("run", extracts, "--out", work / "plain"),
-        "run, pseudonymised": farmrisk("run", safe, "--out", run),
+        "run": farmrisk("run", safe, "--out", run),
         "run --model --previous": farmrisk(
             "run", safe, "--out", work / "again", "--model", run, "--previous", run
         ),
@@ -40,7 +39,7 @@ def time_commands(work: Path, holdings: int, cantons: int) -> dict[str, Cost]:
         "verify": farmrisk("verify", run),
         "verify --extracts": farmrisk("verify", run, "--extracts", safe),
     }
-    manifest = json.loads((work / "plain" / "manifest.json").read_text())
+    manifest = json.loads((run / "manifest.json").read_text())
     steps = manifest["stage_timings"]
     print({table["table"]: table["rows_read"] for table in manifest["row_counts"]}, steps)
     overhead = costs["run"].seconds - sum(steps.values())

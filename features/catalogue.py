@@ -130,6 +130,19 @@ PIGS = (
 # fmt: on
 FEATURES = GENERAL + MOVEMENTS + CATTLE + PIGS
 
+# What a visit sheet tells an inspector.
+FARM_FACTS = ("area_ha", "in_bts", "in_raus")
+HERD_FACTS = (
+    "head_count",
+    "count_of_cows",
+    "count_of_heifers",
+    "count_of_female_calves",
+    "count_of_male_calves",
+    "declared_head_count",
+    "pigs_in_per_year",
+    "pigs_out_per_year",
+)
+
 
 def _pattern(name: str) -> re.Pattern[str]:
     def slot(match: re.Match[str]) -> str:

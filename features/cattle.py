@@ -39,7 +39,9 @@ def cattle_features(
     [(events, everyone)] = db.execute(
         "SELECT (SELECT count(*) FROM history), (SELECT count(*) FROM holdings)"
     ).fetchall()
-    parts = part_count(db, events * len(holdings) // max(everyone, 1), bytes_per_row=85)
+    # Each part scans the history. Small parts keep it in memory; once it has spilled, few are best.
+    spilled = part_count(db, events, bytes_per_row=60) > 1
+    parts = part_count(db, events * len(holdings) // max(everyone, 1), 85 if spilled else 200)
     with ThreadPoolExecutor(1) as aside:  # compiled loops use the core that queries leave idle
         network = aside.submit(network_features, fetch(db, "cattle_moves", **values), holdings)
         for part in range(parts):  # percentiles cannot spill

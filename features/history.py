@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from features.lives import CONTRADICTIONS, NEVER, NOWHERE, follow_lives
+from features.lives import CONTRADICTIONS, LOOK_AHEAD_DAYS, NEVER, NOWHERE, OVERLAP, follow_lives
 from features.queries import fetch, part_count, query
 from registries.database import Database
 from registries.extracts import Extracts
@@ -53,7 +53,7 @@ def view_known_history(db: Database, as_of: date) -> None:
     Only animals with an earlier event that was still unreported must be followed again.
     """
     build_history(db)
-    query(db, "history_unsettled", as_of=as_of)
+    query(db, "history_unsettled", as_of=as_of, overlap=OVERLAP, look_ahead=LOOK_AHEAD_DAYS)
     _follow(db, fetch(db, "unsettled_timeline"), fetch(db, "unsettled_cattle"), into="resettled")
     query(db, "history_known")
 

@@ -19,8 +19,9 @@ CONTRADICTIONS = {
     LATE_DEPARTURE: "Departure dated after the next holding's event: counted, but not as lost",
     NO_ARRIVAL: "Leaving with no birth or arrival there: counted, but no stay is assumed",
     GAP: "Days between a departure and the next arrival: they count for no holding",
-    SAME_DAY: "Several moves in a day: holdings that the animal also left that day come first",
+    SAME_DAY: "Several moves in a day: the holding that reports its departure soonest comes first",
 }
+LOOK_AHEAD_DAYS = 7
 _NEARBY = 16  # events searched around one event, so that a placeholder ear tag stays cheap
 
 
@@ -32,7 +33,8 @@ def follow_lives(
 
     Returns, per event: the day its stay ends (for a departure, the day the animal is next seen);
     the holding that the animal came from; its birth day; and a contradiction code. All but the
-    first depend only on events up to the same day, so one pass serves every as-of date.
+    first depend only on events up to the same day, so one pass serves every as-of date. The one
+    exception is the order of two arrivals on one day, of which the second is an OVERLAP.
     """
     n = len(day)
     until = np.full(n, NEVER, np.int32)
@@ -59,7 +61,7 @@ def follow_lives(
         i = position
         if 1 < day_end - day_start <= _NEARBY:
             here = holding[stay] if stay != NOWHERE else NOWHERE
-            i = _next_in_day(event, holding, done, flaw, day_start, day_end, here)
+            i = _next_in_day(animal, day, event, holding, done, flaw, day_start, day_end, here)
         done[i] = True
         kind = event[i]
         if kind == BIRTH and birthday == NEVER:
@@ -124,6 +126,8 @@ def _arrived_today(event: np.ndarray, done: np.ndarray, start: int, end: int, i:
 
 @numba.njit(cache=True)
 def _next_in_day(
+    animal: np.ndarray,
+    day: np.ndarray,
     event: np.ndarray,
     holding: np.ndarray,
     done: np.ndarray,
@@ -137,23 +141,26 @@ def _next_in_day(
     for i in range(start, end):
         if done[i]:
             continue
-        arrives = leaves = False
-        for j in range(start, end):
+        arrives, leaves_in = False, LOOK_AHEAD_DAYS + 1
+        for j in range(start, min(end + _NEARBY, len(day))):
+            if animal[j] != animal[i] or day[j] - day[i] > LOOK_AHEAD_DAYS:
+                break
             if not done[j] and flaw[j] != REPEATED and holding[j] == holding[i]:
-                arrives |= event[j] in (ARRIVAL, IMPORT)
-                leaves |= event[j] == DEPARTURE
+                arrives |= j < end and event[j] in (ARRIVAL, IMPORT)
+                if event[j] == DEPARTURE:
+                    leaves_in = min(leaves_in, day[j] - day[i])
         if event[i] in (BIRTH, STILLBIRTH):
             turn = 0
         elif event[i] == DEPARTURE:
-            turn = 2 if holding[i] == here or not arrives else 6
+            turn = 2 if holding[i] == here or not arrives else 20
         elif event[i] == DAY_STAY:
             turn = 3
         elif event[i] == IMPORT:
-            turn = 1 if here == NOWHERE else 8
+            turn = 1 if here == NOWHERE else 22
         elif event[i] == ARRIVAL:
-            turn = 4 if leaves else 5
+            turn = 4 + leaves_in
         else:
-            turn = 7 if event[i] == EXPORT else 9
+            turn = 21 if event[i] == EXPORT else 23
         if turn < best_turn:
             best, best_turn = i, turn
     return best

@@ -4,21 +4,9 @@ from datetime import date
 
 import pandas as pd
 
+from features.catalogue import FARM_FACTS, HERD_FACTS
 from models.index import Ranking
 
-FACTS = (
-    "head_count",
-    "count_of_cows",
-    "count_of_heifers",
-    "count_of_female_calves",
-    "count_of_male_calves",
-    "declared_head_count",
-    "pigs_in_per_year",
-    "pigs_out_per_year",
-    "area_ha",
-    "in_bts",
-    "in_raus",
-)
 _LEAST_ANIMAL_YEARS = 10
 _LEAST_LOADS = 2
 
@@ -55,7 +43,7 @@ def dossiers(
         ranking.scores,
         about,
         totals.add_prefix("group_"),
-        snapshot.filter(items=FACTS),
+        snapshot.filter(items=FARM_FACTS + HERD_FACTS),
         months,
     ]
     return pd.concat(parts, axis=1).reset_index()

@@ -55,7 +55,8 @@ def headline(species: str, model: SpeciesModel) -> str:
     if index.why == "few_violations":
         return (
             f"The list for {species} follows a simple rule ({rule}) and gives no risk, because "
-            f"{model.training['at_risk']:,} holdings with a violation are too few to train a model."
+            f"{model.training['rows']:,} usable past visits, with a violation at "
+            f"{model.training['at_risk']:,} holdings, are too few to train a model."
         )
     if evidence.verdict == "loses":
         return (

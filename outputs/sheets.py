@@ -5,23 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from features.catalogue import describe
+from features.catalogue import FARM_FACTS, HERD_FACTS, describe
 from outputs.browser import visit_results
 from outputs.listing import Listing
 from outputs.pages import write_page
 from outputs.words import Words
-
-_FARM_FACTS = ("area_ha", "in_bts", "in_raus")
-_HERD_FACTS = (
-    "head_count",
-    "count_of_cows",
-    "count_of_heifers",
-    "count_of_female_calves",
-    "count_of_male_calves",
-    "declared_head_count",
-    "pigs_in_per_year",
-    "pigs_out_per_year",
-)
 
 
 def write_sheets(folder: Path, canton: str, listing: Listing, _: Words) -> None:
@@ -40,9 +28,9 @@ def write_sheets(folder: Path, canton: str, listing: Listing, _: Words) -> None:
     kind_of = dict(
         zip(holdings["holding_id"], _.terms(holdings["holding_type"]).fillna(""), strict=True)
     )
-    facts = _facts(holdings, _FARM_FACTS, _)
+    facts = _facts(holdings, FARM_FACTS, _)
     herds = {
-        _.term(str(species)): _facts(rows, _HERD_FACTS, _)
+        _.term(str(species)): _facts(rows, HERD_FACTS, _)
         for species, rows in farms.groupby("species")
     }
     sheets = [

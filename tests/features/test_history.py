@@ -49,6 +49,23 @@ def test_several_moves_in_a_day_join_up(dealer, buyer):
     assert table["chain_out"].tolist() == [2, 1, 0]
 
 
+@pytest.mark.parametrize(("dealer", "buyer"), ["BC", "CB"])
+def test_a_dealer_who_dates_the_departure_late_still_passes_the_animal_on(dealer, buyer):
+    def rows(arrival, departure):
+        arrivals = [f"x {holding} arrival {arrival}" for holding in (dealer, buyer)]
+        return [
+            "x A birth 2023-01-01",
+            f"x A departure {arrival}",
+            *arrivals,
+            f"x {dealer} departure {departure}",
+        ]
+
+    table = herd(*rows("2023-06-01", "2023-06-03"))
+    assert (table.loc[buyer, "head_count"], table.loc[dealer, "lost_share"]) == (1, 0)
+    undecided = rows("2023-12-30", "2024-01-02")
+    assert herd(*undecided).equals(herd(*undecided[:-1]))
+
+
 def test_leaving_and_returning_on_one_day_keeps_the_animal():
     table = herd("x A birth 2023-01-01", "x A arrival 2023-06-01", "x A departure 2023-06-01")
     assert days(table) == [365, 0, 0]
