@@ -24,7 +24,7 @@ def write_browser_page(
     groups = farms.filter(regex="^group_")
     visits = farms[["holding_id", "species"]].reset_index(names="row").merge(listing.visits)
     data = {
-        "locale": "en-GB" if _.language == "en" else f"{_.language}-CH",
+        "locale": "en-GB" if _.language == "en" else _.language,
         "asOf": str(listing.as_of),
         "grounds": {ground: _.term(ground) for ground in GROUNDS},
         "groupNames": [_.group(name.removeprefix("group_")) for name in groups],

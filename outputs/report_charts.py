@@ -93,9 +93,9 @@ def patterns_chart(drivers: Drivers) -> Markup:
             risk = f", {pattern['mean_risk']:.1%}" if pattern["holdings"] else ""
             label = f"{pattern['name']} ({pattern['holdings']:,}{risk})"
             axes.plot(pattern["centroid"], linestyle=dashes, linewidth=1.3, label=label)
-        axes.set(title=series.capitalize(), ylim=(0, 1.05))
+        axes.set(title=series.capitalize(), ylim=(0, 1.05), yticks=[0, 0.5, 1])
         axes.set_xticks([0, 3, 6, 9], ["Jan", "Apr", "Jul", "Oct"])
-        axes.legend(fontsize=7.5, loc="upper left", bbox_to_anchor=(-0.1, -0.17))
+        axes.legend(fontsize=7.5, loc="upper left", bbox_to_anchor=(0, -0.17))
     return embed(figure, "The typical years of each series, relative to the year's peak")
 
 

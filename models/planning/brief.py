@@ -66,11 +66,14 @@ def mark_completed(
 ) -> pd.DataFrame:
     """Add the day, announcement and outcome of the first of `visits` that fulfils each row.
 
-    Only a basic visit fulfils a `due` one, and only one of the same species a follow-up.
+    Only a basic visit fulfils a `due` one, and only one of the same species a follow-up. A visit
+    on suspicion fulfils no `risk` or `random` one, whose comparison it would flatter.
     """
     pairs = plan[["holding_id", "ground", "species"]].merge(visits, on="holding_id")
     pairs = pairs[(pairs["ground"] != "due") | pairs["kind"].isin(settings.basic_kinds)]
     pairs = pairs[(pairs["ground"] != "follow_up") | (pairs["species_x"] == pairs["species_y"])]
+    targeted = pairs["kind"].isin(["suspicion", "follow_up"])
+    pairs = pairs[~(targeted & pairs["ground"].isin(["risk", "random"]))]
     first = pairs[
         pairs["inspected_on"] == pairs.groupby("holding_id")["inspected_on"].transform("min")
     ]

@@ -47,6 +47,7 @@ def summarise_plan(plan: pd.DataFrame, farms: pd.DataFrame, brief: Brief) -> lis
 def outcomes_by_ground(ledger: pd.DataFrame) -> dict:
     """Violations found on each ground, pooled over plan years, and `risk` against `random`."""
     made = ledger.dropna(subset="completed_on")
+    ledger = ledger[ledger["plan_from"].isin(made["plan_from"])]  # plans that have begun
     rows: dict[str, dict] = {
         ground: {
             "ground": ground,
