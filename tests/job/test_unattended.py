@@ -69,7 +69,8 @@ def extracts(tmp_path):
     folder = simulated(
         tmp_path / "in", holdings=500, violation_rate=0.3, first_day=first_day, years=4
     )
-    (folder / "farmrisk.toml").write_text("[model]\ntrees = 20\n[schedule]\nmax_age_days = 400\n")
+    settings = "[model]\ntrees = 20\n[schedule]\nmax_age_days = 400\nretry_seconds = 0\n"
+    (folder / "farmrisk.toml").write_text(settings)
     return folder
 
 
