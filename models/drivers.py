@@ -8,7 +8,6 @@ import pandas as pd
 from features.catalogue import describe
 from features.declaration import GROUPS
 from features.dynamics import Patterns
-from models.encoding import encode
 from models.index import Index, Ranking
 
 _TOP_FEATURES = 15
@@ -33,7 +32,7 @@ def find_drivers(index: Index, ranking: Ranking, totals: pd.DataFrame, seed: int
     sample = np.random.default_rng(seed).permutation(len(ranking.scores))[:_SAMPLE]
     shares = ranking.explanations.iloc[sample][encoding.names].to_numpy()
     top = np.argsort(-np.abs(shares).mean(axis=0), kind="stable")[:_TOP_FEATURES]
-    values = encode(ranking.features.iloc[sample], encoding)
+    values = ranking.matrix[sample]
     values[:, [name in encoding.categories for name in encoding.names]] = np.nan
     weight = totals.abs().mean().sort_values(ascending=False)
     labels = [describe(name).text for name in encoding.names]

@@ -37,6 +37,12 @@ class Forest:
         return self.roots, self.right, self.feature, self.threshold, self.missing_left
 
 
+def float32_thresholds(exact: np.ndarray) -> np.ndarray:
+    """scikit-learn compares float32 values with float64 thresholds, so round these down."""
+    rounded = exact.astype(np.float32)
+    return np.where(rounded > exact, np.nextafter(rounded, np.float32(-np.inf)), rounded)
+
+
 def from_trees(trees: Sequence[Any]) -> Forest:
     """Copy scikit-learn's `tree_` objects."""
     roots = np.cumsum([0, *(tree.node_count for tree in trees)])
@@ -44,13 +50,12 @@ def from_trees(trees: Sequence[Any]) -> Forest:
     def joined(name: str) -> np.ndarray:
         return np.concatenate([getattr(tree, name) for tree in trees])
 
-    right, exact = joined("children_right"), joined("threshold")
-    rounded = exact.astype(np.float32)
+    right = joined("children_right")
     return Forest(
         roots,
         np.where(right < 0, LEAF, right + np.repeat(roots[:-1], np.diff(roots))).astype(np.int32),
         np.maximum(joined("feature"), 0).astype(np.int32),
-        np.where(rounded > exact, np.nextafter(rounded, np.float32(-np.inf)), rounded),
+        float32_thresholds(joined("threshold")),
         joined("missing_go_to_left").astype(bool),
         joined("value")[:, 0, 1].copy(),
         joined("weighted_n_node_samples"),

@@ -38,6 +38,7 @@ class Ranking:
     features: pd.DataFrame
     explanations: pd.DataFrame
     explained: pd.DataFrame  # the value behind each explanation
+    matrix: np.ndarray  # the features as the forest takes them
 
 
 def train(examples: Examples, recipe: Recipe) -> Trained:
@@ -63,11 +64,16 @@ def prepare_examples(
     return (fit, examples) if examples.encoding.names else None
 
 
+def model_inputs(index: Index, features: pd.DataFrame) -> np.ndarray:
+    """A rule takes no columns."""
+    return encode(features, index.trained.encoding if index.trained else Encoding([], {}))
+
+
 def score_holdings(
-    index: Index, snapshot: pd.DataFrame, features: pd.DataFrame, recipe: Recipe
+    index: Index, snapshot: pd.DataFrame, matrix: np.ndarray, recipe: Recipe
 ) -> pd.DataFrame:
     if trained := index.trained:
-        score = predict(trained.forest, encode(features, trained.encoding), recipe.threads)
+        score = predict(trained.forest, matrix, recipe.threads)
         risk = trained.calibration.risk(score)
     else:
         score, risk = rule_scores(snapshot)[index.ranker], np.full(len(snapshot), np.nan)
@@ -80,13 +86,14 @@ def score_holdings(
 def rank(index: Index, snapshot: pd.DataFrame, species: str, recipe: Recipe) -> Ranking:
     """Score and explain every holding. A rule's one feature explains its whole score."""
     features = explained = apply_fit(snapshot, index.fit)
-    scores = score_holdings(index, snapshot, features, recipe).assign(species=species)
+    matrix = model_inputs(index, features)
+    scores = score_holdings(index, snapshot, matrix, recipe).assign(species=species)
     if trained := index.trained:
-        shares = shap_values(trained.forest, encode(features, trained.encoding), recipe.threads)
+        shares = shap_values(trained.forest, matrix, recipe.threads)
         names, base_value = trained.encoding.names, trained.forest.base_value
     else:
         shares, names, base_value = scores[["score"]].to_numpy(), [RULES[index.ranker].feature], 0.0
         explained = snapshot
     explanations = pd.DataFrame(shares, snapshot.index, names, copy=False)
     explanations.insert(0, "base_value", base_value)
-    return Ranking(scores, features, explanations, explained[names])
+    return Ranking(scores, features, explanations, explained[names], matrix)

@@ -6,6 +6,8 @@ from typing import Any
 import numba
 import numpy as np
 
+from models.forest import float32_thresholds
+
 Arrays = dict[str, np.ndarray]
 _LANES = 16
 
@@ -18,14 +20,11 @@ def tree_arrays(estimators: Sequence[Any]) -> Arrays:
     children = np.vstack([np.c_[tree.children_left, tree.children_right] for tree in trees])
     leaves = np.arange(len(children))[:, None]
     children = np.where(children < 0, leaves, children + np.repeat(roots, sizes)[:, None])
-    # scikit-learn compares float32 values with float64 thresholds, so round these down.
-    exact = np.concatenate([tree.threshold for tree in trees])
-    threshold = exact.astype(np.float32)
     return {
         "roots": roots.astype(np.uint32),
         "children": children.astype(np.uint32),
         "feature": np.concatenate([tree.feature for tree in trees]).clip(0).astype(np.uint16),
-        "threshold": np.where(threshold > exact, np.nextafter(threshold, -np.inf), threshold),
+        "threshold": float32_thresholds(np.concatenate([tree.threshold for tree in trees])),
         "shares": np.vstack([tree.value[:, 0] for tree in trees]).astype(np.float32),
     }
 

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pipelines.commands.options import NEW_PATH, config_option, date_option, extracts_argument
+from pipelines.commands.options import (
+    NEW_PATH,
+    config_option,
+    date_option,
+    extracts_argument,
+    require_new_file,
+)
 from registries.errors import UserError
 
 if TYPE_CHECKING:
@@ -27,8 +33,7 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
     from pipelines.settings import load_settings
     from registries.extracts import survey_extracts
 
-    if rejects and rejects.exists():
-        raise UserError(f"{rejects} exists. Name a new file with --rejects.")
+    require_new_file(rejects, "--rejects")
     settings = load_settings(config, extracts)
     with scratch_database(settings) as db:
         found, stops = survey_extracts(db, extracts, settings.input)
@@ -76,7 +81,7 @@ def _sections(
         counts = count_contradictions(found)
         yield (
             "Contradictory cattle histories",
-            [f"{rule}: {n:,}" for rule, n in counts.items() if n],
+            [f"{rule}: {n:,}" for rule, n in counts.items()],
         )
     absent = [f"{name}: {', '.join(columns)}" for name, columns in quality.absent_columns.items()]
     yield "Absent, so their features are left out", [*quality.absent_tables, *absent]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pipelines.commands.options import FILE, FOLDER, NEW_PATH, out_option
+from pipelines.commands.options import FILE, FOLDER, NEW_PATH, out_option, require_new_file
 from registries.errors import UserError
 
 run_argument = click.argument("run", type=FOLDER)
@@ -31,8 +31,7 @@ def explain(run: Path, holding_id: str, out: Path | None, language: str | None) 
             "or spelled another way in scores.parquet."
         )
     words = stored.words(listing.farms["canton"].iloc[0], language)
-    if out and out.exists():
-        raise UserError(f"{out} exists. Name a new file with --out.")
+    require_new_file(out, "--out")
     click.echo(holding_text(listing, words))
     if out:
         write_holding_page(out, listing, words)

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from pipelines.commands.options import NEW_PATH, extracts_argument
-from registries.errors import UserError
+from pipelines.commands.options import NEW_PATH, extracts_argument, require_new_file
 
 
 @click.command()
@@ -20,8 +19,7 @@ def init(extracts: Path, out: Path | None) -> None:
     from registries.drafting import draft_settings
 
     out = out or extracts / "farmrisk.toml"
-    if out.exists():
-        raise UserError(f"{out} exists. Name a new file with --out.")
+    require_new_file(out, "--out")
     with scratch_database(load_settings(None, None)) as db:
         draft = draft_settings(db, extracts)
     out.write_text(draft, encoding="utf-8")

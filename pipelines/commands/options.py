@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from registries.errors import UserError
+
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_PATH = click.Path(path_type=Path)
@@ -27,6 +29,11 @@ def date_option(name: str, help: str, required: bool = False) -> Callable:
     return click.option(
         name, type=kind, callback=to_date, required=required, metavar="DATE", help=help
     )
+
+
+def require_new_file(path: Path | None, option: str) -> None:
+    if path and path.exists():
+        raise UserError(f"{path} exists. Name a new file with {option}.")
 
 
 def say(message: str) -> None:

@@ -17,6 +17,9 @@ from pipelines.commands.options import (
     say,
 )
 
+as_of_option = date_option(
+    "--as-of", "Use what was known before this day. [default: where the records end]"
+)
 capacity_option = click.option(
     "--capacity",
     type=click.IntRange(0),
@@ -30,7 +33,7 @@ overrides_option = click.option(
 
 @click.command()
 @extracts_argument
-@date_option("--as-of", "Use what was known before this day. [default: where the records end]")
+@as_of_option
 @click.option("--out", type=NEW_PATH, metavar="DIR", help="A new or empty folder. [default: dated]")
 @capacity_option
 @date_option("--plan-from", "First day of the plan year. [default: the as-of date]")
@@ -71,7 +74,7 @@ def demo(out: Path | None) -> None:
 
 @click.command()
 @extracts_argument
-@date_option("--as-of", "Use what was known before this day. [default: where the records end]")
+@as_of_option
 @out_option
 @config_option
 def features(extracts: Path, as_of: date | None, out: Path, config: Path | None) -> None:

@@ -83,12 +83,13 @@ def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[st
     if len(names) > MOST_SPECIES:
         raise UserError(f"The extracts name {len(names)} species; the limit is {MOST_SPECIES}.")
     snapshots = {name: take_snapshot(extracts, as_of, name, settings.features) for name in names}
-    if not any(len(snapshot) for snapshot in snapshots.values()):
+    snapshots = {name: snapshot for name, snapshot in snapshots.items() if len(snapshot)}
+    if not snapshots:
         raise UserError(
             f"No open holding keeps any species before {as_of}. Check --as-of, or give "
             "`holdings` a `species` column."
         )
-    return {name: snapshot for name, snapshot in snapshots.items() if len(snapshot)}
+    return snapshots
 
 
 def gather_inputs(extracts: Extracts, as_of: date, request: Request, draft: Path) -> Inputs:

@@ -10,12 +10,12 @@ from features.examples import PastYear, examples_before
 from features.fitting import fit_features, unavailable_features
 from models.audit import audit, audit_groups, dairy_bias, stability
 from models.backtest import backtest
-from models.encoding import encode
 from models.evidence import weigh
 from models.index import FOREST, Index, Ranking, at_risk_holdings, prepare_examples, train
 from models.rules import RULES
 from models.storage import Model, SpeciesModel
 from models.training import Examples, Recipe
+from pipelines.settings import Settings
 from registries.errors import UserError
 
 
@@ -24,6 +24,10 @@ class Learned:
     model: SpeciesModel
     trials: pd.DataFrame  # of the backtest
     examples: Examples | None = None
+
+
+def recipe_of(settings: Settings) -> Recipe:
+    return Recipe(settings.features, settings.model, settings.seed, settings.machine.thread_count)
 
 
 def learn(
@@ -87,6 +91,5 @@ def examine(learned: Learned, ranking: Ranking, snapshot: pd.DataFrame, recipe: 
     return {
         "audit": audit(today, learned.trials, ranker, recipe.seed),
         "dairy": dairy_bias(learned.trials, ranker, recipe.seed),
-        "stability": examples
-        and stability(examples, encode(ranking.features, examples.encoding), today, recipe),
+        "stability": examples and stability(examples, ranking.matrix, today, recipe),
     }

@@ -5,12 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from features.fitting import apply_fit
-from models.index import score_holdings
+from models.index import model_inputs, score_holdings
 from models.storage import load_model
-from models.training import Recipe
 from outputs.manifest import differences
 from pipelines.job.inputs import open_unchanged, snapshots_at
-from pipelines.job.learning import reuse
+from pipelines.job.learning import recipe_of, reuse
 from pipelines.job.stored import StoredRun
 from pipelines.settings import Settings
 from registries.errors import UserError
@@ -20,7 +19,7 @@ def recompute_scores(run: Path, folder: Path) -> str:
     """Rebuild the features with the run's settings, and score them with its stored model."""
     stored, model = StoredRun.open(run), load_model(run / "model")
     settings = Settings.model_validate(stored.manifest["settings"] | {"machine": {}})
-    recipe = Recipe(settings.features, settings.model, settings.seed, settings.machine.thread_count)
+    recipe = recipe_of(settings)
     as_of = stored.day("as_of")
     with open_unchanged(folder, settings) as (extracts, hashes):
         snapshots = snapshots_at(extracts, as_of, settings)
@@ -30,7 +29,9 @@ def recompute_scores(run: Path, folder: Path) -> str:
     wrong = int((~scores["species"].isin(list(snapshots))).sum())
     for species, snapshot in snapshots.items():
         index = reuse(model, species, snapshot, as_of, recipe).model.index
-        fresh = score_holdings(index, snapshot, apply_fit(snapshot, index.fit), recipe)
+        fresh = score_holdings(
+            index, snapshot, model_inputs(index, apply_fit(snapshot, index.fit)), recipe
+        )
         old, new = scores[scores["species"] == species].set_index("holding_id").align(fresh, axis=0)
         same = (old["rank"] == new["rank"]) & (old["canton"] == new["canton"])
         for name in ("score", "risk"):

@@ -9,13 +9,12 @@ from typing import Any
 import pandas as pd
 
 from models.storage import Model, load_model
-from models.training import Recipe
 from outputs.listing import Listing
 from outputs.report import headline
 from pipelines.folders import new_folder
 from pipelines.job import publishing
 from pipelines.job.inputs import choose_as_of, gather_inputs, open_unchanged
-from pipelines.job.learning import learn, reuse
+from pipelines.job.learning import learn, recipe_of, reuse
 from pipelines.job.planning import brief_for, capacity_share, plan_year
 from pipelines.job.request import Request
 from pipelines.job.scoring import score_species
@@ -39,7 +38,7 @@ def main_job(request: Request, runner: Runner, say: Callable[[str], None]) -> li
         return result
 
     settings = request.settings
-    recipe = Recipe(settings.features, settings.model, settings.seed, settings.machine.thread_count)
+    recipe = recipe_of(settings)
     stored = load_model(request.model / "model") if request.model else None
     previous = StoredRun.open(request.previous) if request.previous else None
     with new_folder(request.out) as draft:
