@@ -37,10 +37,18 @@ def test_users_text_stays_text_and_inside_the_folder(tmp_path):
     assert pd.read_parquet(out / "scores.parquet")["holding_id"][0] == "=1+1"
 
 
-@given(st.text(min_size=1), st.text(min_size=1))
-def test_file_names_are_safe_and_distinct(one, other):
-    assert not set(file_name(one)) & set('/\\:*?"<>|.\0')
-    assert (file_name(one) == file_name(other)) == (one == other)
+@given(st.text(min_size=1))
+def test_file_names_are_safe_and_codes_that_look_alike_get_their_own(code):
+    alike = {code, f"{code} ", f"{code}.", f"{code}/", f"{code}_", f"../{code}"}
+    alike |= {f"{code:x<70}1", f"{code:x<70}2"}
+    names = set(map(file_name, alike))
+    assert len(names) == len(alike)
+    assert not set("".join(names)) & set('/\\:*?"<>|.\0')
+
+
+def test_a_plain_code_is_its_own_file_name_unless_windows_reserves_it():
+    assert file_name("BE") == "BE"
+    assert file_name("CON").startswith("CON~")
 
 
 @pytest.mark.parametrize("capacity", [0, 100])

@@ -96,10 +96,15 @@ def test_trees_draw_balanced_and_their_thresholds_fit_the_unbinned_values():
 
 
 def test_calibration_uses_trees_that_saw_no_row_of_the_holding():
-    data = examples(3, holdings=np.arange(1000) // 2)
-    _, unseen = grow_forest(data, 20, Recipe(), seed=0)
-    assert np.array_equal(unseen[:, ::2], unseen[:, 1::2])
-    assert 0 < unseen.mean() < 1
+    """Labels are noise, but each holding's two rows are alike, so a tree that saw one knows both."""
+    rng, holdings = np.random.default_rng(3), np.arange(1000) // 2
+    x, y = rng.normal(size=(500, 8))[holdings], (rng.random(500) < 0.3)[holdings]
+    data = encode_examples(pd.DataFrame(x, holdings).add_prefix("x"), y)
+    trained = train(data, Recipe(model=ModelSettings(trees=200, leaf_size=1)))
+    remembered = predict(trained.forest, data.matrix)
+    assert remembered[y].mean() > remembered[~y].mean() + 0.3
+    risk = trained.calibration.risk(remembered)
+    assert risk[y].mean() == pytest.approx(y.mean(), abs=0.1)
 
 
 def test_risk_is_calibrated_on_new_rows_and_threads_change_nothing():

@@ -80,13 +80,15 @@ def test_plan_keeps_its_rules(seed, capacity, random_share):
     risk = scores.groupby("holding_id")["risk"].max()
     for canton, own in made.groupby("canton"):
         assert (~own["announced"]).mean() >= 0.4
-        assert not (~own.query("ground == 'due'")["announced"]).mean() < 0.2
+        basic = own.query("ground == 'due'")
+        assert 5 * (~basic["announced"]).sum() >= len(basic)
         members = holdings.index[holdings["canton"] == canton]
-        assert not own["due_on"].max() > missed.reindex(members)["due_on"].min()
+        left_out = missed.loc[missed.index.intersection(members), "due_on"]
+        owed = own[own["ground"].isin(["due", "follow_up"])]
+        assert all(planned <= later for planned in owed["due_on"] for later in left_out)
         chosen, drawn = own.query("ground == 'risk'"), own.query("ground == 'random'")
-        assert (
-            not risk[chosen["holding_id"]].min() < risk[members.difference(own["holding_id"])].max()
-        )
+        passed_over = risk[members.difference(own["holding_id"])]
+        assert all((passed_over <= picked).all() for picked in risk[chosen["holding_id"]])
         assert abs(len(drawn) - random_share * (len(drawn) + len(chosen))) <= 0.5
         free = len(members.difference(brief.owed.index))
         assert drawn["selection_probability"].tolist() == [len(drawn) / max(free, 1)] * len(drawn)
