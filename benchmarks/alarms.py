@@ -15,11 +15,11 @@ import pandas as pd
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-from features.sensors.animal_days import AnimalDays, whole_days
-from models.sensors.alarm_methods import METHODS, hmm
+from features.sensors.alarms.animal_days import AnimalDays, whole_days
+from models.sensors.alarms.methods import METHODS, hmm
 from registries.database import connect
-from registries.sensors.daily_measures import read_daily
-from registries.sensors.herd_simulator import FIRST_DAY, MEASURES, Herds, simulate_herds
+from registries.sensors.alarms.simulator import FIRST_DAY, MEASURES, Herds, simulate_herds
+from registries.sensors.daily.measures import read_daily
 
 # The method's constants were chosen on seeds 0 to 4 of five other settings.
 SEEDS = range(100, 104)

@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from features.sensors.behaviour_examples import gather_examples
-from models.sensors.behaviour_evaluation import SPLITS, confusion_of, overall_measures, run_trial
-from models.sensors.behaviour_methods import METHODS
-from pipelines.sensors.behaviour_recording import map_windows, open_job
-from registries.sensors.acceleration_simulator import simulate_accelerations
-from registries.sensors.accelerations import number_classes
+from features.sensors.behaviour.examples import gather_examples
+from models.sensors.behaviour.evaluation import SPLITS, confusion_of, overall_measures, run_trial
+from models.sensors.behaviour.methods import METHODS
+from pipelines.sensors.behaviour.recording import map_windows, open_job
+from registries.sensors.behaviour.accelerations import number_classes
+from registries.sensors.behaviour.simulator import simulate_accelerations
 
 SEEDS = (101, 102, 103)
 

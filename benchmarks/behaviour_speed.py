@@ -15,10 +15,10 @@ import pandas as pd
 import psutil
 from scipy import stats
 
-from features.sensors.window_statistics import flank_statistics
-from features.sensors.windows import cut_windows
-from registries.sensors.acceleration_simulator import simulate_accelerations
-from registries.sensors.accelerations import Recording
+from features.sensors.behaviour.window_statistics import flank_statistics
+from features.sensors.behaviour.windows import cut_windows
+from registries.sensors.behaviour.accelerations import Recording
+from registries.sensors.behaviour.simulator import simulate_accelerations
 
 
 def _rms(windows):

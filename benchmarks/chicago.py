@@ -20,7 +20,7 @@ from benchmarks.measure import farmrisk, print_table
 from models.encoding import encode
 from models.forest import predict
 from models.index import train
-from models.training import Recipe, encode_examples
+from models.training import TrainingSettings, encode_examples
 
 INSPECTOR = "Inspector_Assigned"
 CAPS = {
@@ -49,7 +49,9 @@ def city_inputs(visits: pd.DataFrame) -> pd.DataFrame:
 def our_scores(
     inputs: pd.DataFrame, found: np.ndarray, test: np.ndarray, seed: int = 0
 ) -> np.ndarray:
-    trained = train(encode_examples(inputs[~test], found[~test]), Recipe(seed=seed, threads=2))
+    trained = train(
+        encode_examples(inputs[~test], found[~test]), TrainingSettings(seed=seed, threads=2)
+    )
     return predict(trained.forest, encode(inputs[test], trained.encoding))
 
 

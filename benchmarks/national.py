@@ -24,10 +24,10 @@ from benchmarks.measure import farmrisk, print_table, python
 from features.examples import examples_before, past_years
 from features.fitting import apply_fit, fit_features
 from models.encoding import encode
+from models.explanation.shapley import shap_values
 from models.forest import Forest, from_trees, predict
 from models.index import train
-from models.shapley import shap_values
-from models.training import Recipe, encode_examples
+from models.training import TrainingSettings, encode_examples
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
 
@@ -73,14 +73,14 @@ def shap_costs(forest: Forest, matrix: np.ndarray) -> dict[str, float]:
 
 def compare_models(extracts: Path, as_of: date, species: str) -> dict:
     """Train both on the years before the last, and judge them on the last."""
-    recipe = Recipe(threads=CORES)
+    training = TrainingSettings(threads=CORES)
     with open_extracts(extracts, Settings()) as loaded:
-        years = past_years(loaded, as_of, species, recipe.features, 8)
+        years = past_years(loaded, as_of, species, training.features, 8)
     rows, labels = examples_before(years, years[-1].as_of)
-    fit = fit_features(rows, recipe.features)
+    fit = fit_features(rows, training.features)
     frame, test = apply_fit(rows, fit), apply_fit(years[-1].snapshot, fit)
     at_risk, outcome = labels.to_numpy(bool), years[-1].labels[as_of][test.index]
-    ours, our_seconds = timed(lambda: train(encode_examples(frame, at_risk), recipe))
+    ours, our_seconds = timed(lambda: train(encode_examples(frame, at_risk), training))
     (theirs, prepare), their_seconds = timed(papers_recipe, frame, at_risk)
     matrix = encode(test, ours.encoding)
     scores = theirs.predict_proba(prepare(test))[:, 1], predict(ours.forest, matrix)

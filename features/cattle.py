@@ -14,7 +14,7 @@ from features.network import network_features
 from features.queries import fetch, part_count, query
 from features.settings import FeatureSettings
 from features.window import Window
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 _NEED_ONWARD_MOVES = (
     "lost_share",

@@ -10,7 +10,7 @@ from features.labels import label_holdings
 from features.settings import FeatureSettings
 from features.snapshot import main_table, take_snapshot
 from features.window import add_months
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 _SLACK_DAYS = 14  # coverage starts with the first records, a little after the extract does
 

@@ -10,7 +10,7 @@ from features.indicators import indicator_features
 from features.queries import fetch, query
 from features.settings import FeatureSettings
 from features.window import Window
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 
 def general_features(

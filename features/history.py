@@ -10,7 +10,7 @@ import pyarrow as pa
 from features.lives import CONTRADICTIONS, LOOK_AHEAD_DAYS, NEVER, NOWHERE, OVERLAP, follow_lives
 from features.queries import fetch, part_count, query
 from registries.database import Database
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 _KEYS = 2**64  # animal keys are hashes, spread evenly below this
 _PARTS_IN_MEMORY = 20

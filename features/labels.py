@@ -6,7 +6,7 @@ import pandas as pd
 
 from features.queries import fetch, query
 from features.settings import FeatureSettings
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 # Trained on suspicion or risk visits, a model would learn who gets reported or picked.
 UNBIASED_KINDS = ("routine", "random")

@@ -11,7 +11,7 @@ from features.fitting import apply_fit, fit_features
 from features.labels import label_holdings
 from features.settings import FeatureSettings
 from features.snapshot import main_table, take_snapshot
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 from registries.tables import VISIT_KINDS
 
 

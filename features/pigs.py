@@ -9,7 +9,7 @@ from features.network import network_features
 from features.queries import fetch, query
 from features.settings import FeatureSettings
 from features.window import Window
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 
 def pig_features(

@@ -5,7 +5,7 @@ from datetime import date
 import pandas as pd
 
 from features.queries import fetch
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 
 def known_visits(extracts: Extracts, as_of: date) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 # (table, column) -> the features that cannot be had without it. An absent table is never queried.
 _NEEDED_BY = {

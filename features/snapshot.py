@@ -17,7 +17,7 @@ from features.queries import fetch, query
 from features.requirements import unavailable
 from features.settings import FeatureSettings
 from features.window import Window, window_before
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 MOVEMENT_TABLES = {"cattle": "cattle_events", "pigs": "pig_transports"}
 

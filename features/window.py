@@ -4,7 +4,7 @@ import calendar
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from registries.extracts import Extracts
+from registries.extracts.loading import Extracts
 
 
 def add_months(day: date, months: int) -> date:

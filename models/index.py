@@ -9,10 +9,10 @@ from features.catalogue import describe
 from features.fitting import FeatureFit, apply_fit, fit_features
 from models.calibration import Calibration, fit_calibration
 from models.encoding import Encoding, encode
+from models.explanation.shapley import shap_values
 from models.forest import Forest, predict
 from models.rules import RULES, lottery, rule_scores
-from models.shapley import shap_values
-from models.training import Examples, Recipe, encode_examples, grow_forest
+from models.training import Examples, TrainingSettings, encode_examples, grow_forest
 
 FOREST = "forest"
 
@@ -41,10 +41,10 @@ class Ranking:
     matrix: np.ndarray  # the features as the forest takes them
 
 
-def train(examples: Examples, recipe: Recipe) -> Trained:
+def train(examples: Examples, training: TrainingSettings) -> Trained:
     """Calibrated on the scores of trees that saw no row of the holding."""
-    forest, unseen = grow_forest(examples, recipe.model.trees, recipe, recipe.seed)
-    held_out = predict(forest, examples.matrix, recipe.threads, usable=unseen)
+    forest, unseen = grow_forest(examples, training.model.trees, training, training.seed)
+    held_out = predict(forest, examples.matrix, training.threads, usable=unseen)
     return Trained(examples.encoding, forest, fit_calibration(held_out, examples.at_risk))
 
 
@@ -53,12 +53,12 @@ def at_risk_holdings(at_risk: pd.Series) -> int:
 
 
 def prepare_examples(
-    snapshots: pd.DataFrame, at_risk: pd.Series, recipe: Recipe
+    snapshots: pd.DataFrame, at_risk: pd.Series, training: TrainingSettings
 ) -> tuple[FeatureFit, Examples] | None:
     """Fit the features to the training rows. None if there is too little to learn from."""
-    if min(at_risk_holdings(at_risk), at_risk_holdings(~at_risk)) < recipe.model.least_at_risk:
+    if min(at_risk_holdings(at_risk), at_risk_holdings(~at_risk)) < training.model.least_at_risk:
         return None
-    fit = fit_features(snapshots, recipe.features, recipe.seed)
+    fit = fit_features(snapshots, training.features, training.seed)
     frame = apply_fit(snapshots, fit)[[name for name in fit.names if describe(name).in_model]]
     examples = encode_examples(frame, at_risk.to_numpy(bool))
     return (fit, examples) if examples.encoding.names else None
@@ -70,26 +70,26 @@ def model_inputs(index: Index, features: pd.DataFrame) -> np.ndarray:
 
 
 def score_holdings(
-    index: Index, snapshot: pd.DataFrame, matrix: np.ndarray, recipe: Recipe
+    index: Index, snapshot: pd.DataFrame, matrix: np.ndarray, training: TrainingSettings
 ) -> pd.DataFrame:
     if trained := index.trained:
-        score = predict(trained.forest, matrix, recipe.threads)
+        score = predict(trained.forest, matrix, training.threads)
         risk = trained.calibration.risk(score)
     else:
         score, risk = rule_scores(snapshot)[index.ranker], np.full(len(snapshot), np.nan)
-    order = np.lexsort((lottery(snapshot.index, recipe.seed, "ties"), -score))
+    order = np.lexsort((lottery(snapshot.index, training.seed, "ties"), -score))
     scores = pd.DataFrame({"canton": snapshot["_canton"], "rank": np.argsort(order) + 1})
     scores["canton_rank"] = scores.groupby("canton")["rank"].rank().astype(int)
     return scores.assign(ranker=index.ranker, score=score, risk=risk)
 
 
-def rank(index: Index, snapshot: pd.DataFrame, species: str, recipe: Recipe) -> Ranking:
+def rank(index: Index, snapshot: pd.DataFrame, species: str, training: TrainingSettings) -> Ranking:
     """Score and explain every holding. A rule's one feature explains its whole score."""
     features = explained = apply_fit(snapshot, index.fit)
     matrix = model_inputs(index, features)
-    scores = score_holdings(index, snapshot, matrix, recipe).assign(species=species)
+    scores = score_holdings(index, snapshot, matrix, training).assign(species=species)
     if trained := index.trained:
-        shares = shap_values(trained.forest, matrix, recipe.threads)
+        shares = shap_values(trained.forest, matrix, training.threads)
         names, base_value = trained.encoding.names, trained.forest.base_value
     else:
         shares, names, base_value = scores[["score"]].to_numpy(), [RULES[index.ranker].feature], 0.0

@@ -19,7 +19,7 @@ _LARGEST_DRAW = 1000  # rows of each class per tree; the forest as a whole still
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TrainingSettings:
     """How to train. Nothing but the time taken depends on `threads`."""
 
     features: FeatureSettings = field(default_factory=FeatureSettings)
@@ -46,7 +46,11 @@ def encode_examples(frame: pd.DataFrame, at_risk: np.ndarray) -> Examples:
 
 
 def grow_forest(
-    examples: Examples, trees: int, recipe: Recipe, seed: int, repeats: np.ndarray | int = 1
+    examples: Examples,
+    trees: int,
+    training: TrainingSettings,
+    seed: int,
+    repeats: np.ndarray | int = 1,
 ) -> tuple[Forest, np.ndarray]:
     """The forest, and for each tree and row whether the tree saw no row of that holding.
 
@@ -56,7 +60,9 @@ def grow_forest(
     pool = np.repeat(np.arange(len(at_risk)), repeats)
     classes = pool[at_risk[pool]], pool[~at_risk[pool]]
     size = min(*map(len, classes), _LARGEST_DRAW)
-    leaf_size = max(1, min(recipe.model.leaf_size, size // 10))  # few violations still need splits
+    leaf_size = max(
+        1, min(training.model.leaf_size, size // 10)
+    )  # few violations still need splits
     unseen = np.empty((trees, len(at_risk)), bool)
 
     def grow(number: int) -> Any:
@@ -76,7 +82,7 @@ def grow_forest(
         unseen[number] = ~seen[holdings]
         return tree.tree_
 
-    with ThreadPoolExecutor(recipe.threads) as workers:
+    with ThreadPoolExecutor(training.threads) as workers:
         forest = from_trees(list(workers.map(grow, range(trees))))
     bins = np.clip(forest.threshold, 0, _BINS - 1).astype(int)
     threshold = np.where(forest.right == LEAF, 0, examples.edges[forest.feature, bins])

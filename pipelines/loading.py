@@ -10,7 +10,7 @@ from pipelines.folders import work_folder
 from pipelines.settings import Settings
 from registries.database import Database, connect
 from registries.errors import UserError
-from registries.extracts import Extracts, load_extracts
+from registries.extracts.loading import Extracts, load_extracts
 
 _MEMORY_MB = 2400
 

@@ -8,7 +8,7 @@ from typing import Any
 import duckdb
 
 Database = duckdb.DuckDBPyConnection
-SQL = Path(__file__).parent / "sql"
+SQL = Path(__file__).parent
 
 
 def connect(spill: Path, memory_mb: int = 2200, threads: int | None = None) -> Database:

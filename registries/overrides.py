@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from registries.database import Database
-from registries.reading import read_table
+from registries.parsing.reading import read_table
 from registries.schema import Column, Table
 from registries.settings import TableMapping
 

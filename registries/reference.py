@@ -3,14 +3,14 @@
 import sys
 from pathlib import Path
 
+from registries.parsing.vocabulary import spellings
 from registries.schema import Column, Table
 from registries.tables import TABLES
-from registries.vocabulary import spellings
 
 _OPENING = """\
 # Input tables
 
-Generated from the declarations in `registries/tables.py` and `registries/vocabulary.toml`.
+Generated from the declarations in `registries/tables.py` and `registries/parsing/vocabulary.toml`.
 
 Only `holdings` and `inspections` must exist. **Bold** columns are required; an absent table or
 column drops its features. Identifiers are opaque text. A `code` column takes only its codes, and a

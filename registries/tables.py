@@ -1,6 +1,7 @@
 """The input tables, each declared once."""
 
 from registries.schema import Column, Table
+from registries.species import CATTLE, SPECIES
 
 EVENTS = (
     "birth",
@@ -14,12 +15,13 @@ EVENTS = (
     "day_stay",
 )
 VISIT_KINDS = ("routine", "follow_up", "suspicion", "risk", "random", "other")
-SPECIES = ("cattle", "pigs")
-CATEGORIES = (*(f"A{n}" for n in range(1, 10)), *(f"E{n}" for n in range(1, 6)))
+CATEGORIES = tuple(category for species in SPECIES.values() for category in species.categories)
 
 
 def _species(description: str, required: bool = False, several: bool = False) -> Column:
-    return Column("species", "text", description, required, SPECIES, "lower", several=several)
+    return Column(
+        "species", "text", description, required, tuple(SPECIES), "lower", several=several
+    )
 
 
 def _category(description: str) -> Column:
@@ -207,7 +209,7 @@ LAB_RESULTS = Table(
             "text",
             "What was tested for.",
             required=True,
-            codes=("ibr", "bvd", "brucellosis", "coxiellosis"),
+            codes=CATTLE.abortion_diseases,
             case="lower",
         ),
         Column(

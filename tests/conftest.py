@@ -1,8 +1,13 @@
+import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.running import run_job, simulated
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=25,
@@ -17,3 +22,17 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip("FARMRISK_REFERENCE_DATA names no folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """One run on a simulated world, for the tests that only read it."""
+    folder = tmp_path_factory.mktemp("finished")
+    extracts = simulated(folder / "extracts", holdings=1500, cantons=3, seed=41)
+    out = run_job(extracts, folder / "run")
+    return SimpleNamespace(
+        extracts=extracts,
+        out=out,
+        scores=pd.read_parquet(out / "scores.parquet"),
+        manifest=json.loads((out / "manifest.json").read_text()),
+    )

@@ -3,20 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from models.metrics import proportion
-from models.planning.visits import Brief
+from models.evaluation.metrics import proportion
+from models.planning.visits import PlanBasis
 from models.settings import GROUNDS
 
 _LEAST_VISITS = 10
 
 
-def summarise_plan(plan: pd.DataFrame, farms: pd.DataFrame, brief: Brief) -> list[dict]:
+def summarise_plan(plan: pd.DataFrame, farms: pd.DataFrame, basis: PlanBasis) -> list[dict]:
     """One row per canton. `farms` is from `candidates`.
 
     Without the index, the same owed visits are made and the others fall on average holdings.
     Holdings ranked by a rule have no risk, and count in neither expectation.
     """
-    owed = farms.index.isin(brief.owed.index)
+    owed = farms.index.isin(basis.owed.index)
     missed = farms[owed & ~farms.index.isin(plan["holding_id"])]
     average = farms[~owed].groupby("canton")["risk"].mean()
     rows = []
@@ -28,7 +28,7 @@ def summarise_plan(plan: pd.DataFrame, farms: pd.DataFrame, brief: Brief) -> lis
             {
                 "canton": canton,
                 "holdings": int(holdings),
-                "capacity": int(brief.capacity[canton]),
+                "capacity": int(basis.capacity[canton]),
                 "visits": len(visits),
                 **{ground: int((visits["ground"] == ground).sum()) for ground in GROUNDS},
                 "completed": int(visits["completed_on"].notna().sum()),

@@ -27,7 +27,7 @@ def no_visits() -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class Brief:
+class PlanBasis:
     """All that a plan rests on, besides the rankings."""
 
     plan_from: date
@@ -59,35 +59,37 @@ def candidates(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def plan_visits(
-    farms: pd.DataFrame, brief: Brief, settings: PlanSettings, seed: int
+    farms: pd.DataFrame, basis: PlanBasis, settings: PlanSettings, seed: int
 ) -> pd.DataFrame:
     """`farms` is from `candidates`."""
-    farms = farms.join(brief.owed.rename(columns={"species": "species_owed"})).assign(
-        draw=lottery(farms.index, seed, brief.plan_from.year, "random"),
+    farms = farms.join(basis.owed.rename(columns={"species": "species_owed"})).assign(
+        draw=lottery(farms.index, seed, basis.plan_from.year, "random"),
         selection_probability=1.0,
         announced=False,
         completed_on=pd.NaT,
     )
     farms["species"] = farms["species_owed"].fillna(farms["species"])
     cantons = [
-        _announce(_choose(members, canton, brief, settings), brief, settings, seed)
+        _announce(_choose(members, canton, basis, settings), basis, settings, seed)
         for canton, members in farms.reset_index(names="holding_id").groupby("canton")
     ]
     plan = pd.concat([no_visits(), *cantons], ignore_index=True)
     return plan[list(COLUMNS)].astype(COLUMNS)
 
 
-def _choose(farms: pd.DataFrame, canton: str, brief: Brief, settings: PlanSettings) -> pd.DataFrame:
-    kept = brief.kept[brief.kept["canton"] == canton]
-    farms = farms[~farms["holding_id"].isin(brief.removed | set(brief.kept["holding_id"]))]
-    wished = farms["holding_id"].isin(brief.added)
+def _choose(
+    farms: pd.DataFrame, canton: str, basis: PlanBasis, settings: PlanSettings
+) -> pd.DataFrame:
+    kept = basis.kept[basis.kept["canton"] == canton]
+    farms = farms[~farms["holding_id"].isin(basis.removed | set(basis.kept["holding_id"]))]
+    wished = farms["holding_id"].isin(basis.added)
     added, farms = farms[wished].fillna({"ground": "added"}), farms[~wished]
-    room = max(brief.capacity[canton] - len(kept) - len(added), 0)
+    room = max(basis.capacity[canton] - len(kept) - len(added), 0)
 
     owed = farms[farms["ground"].notna()].sort_values("due_on", kind="stable").head(room)
     room -= len(owed)
-    free = farms[farms["ground"].isna() & ~farms["holding_id"].isin(brief.visited)]
-    count = 0 if brief.drawn else min(math.floor(settings.random_share * room + 0.5), len(free))
+    free = farms[farms["ground"].isna() & ~farms["holding_id"].isin(basis.visited)]
+    count = 0 if basis.drawn else min(math.floor(settings.random_share * room + 0.5), len(free))
     drawn = free.nsmallest(count, "draw")
     drawn = drawn.assign(ground="random", selection_probability=count / max(len(free), 1))
     by_risk = free.drop(drawn.index).head(room - count).assign(ground="risk")
@@ -96,7 +98,7 @@ def _choose(farms: pd.DataFrame, canton: str, brief: Brief, settings: PlanSettin
 
 
 def _announce(
-    visits: pd.DataFrame, brief: Brief, settings: PlanSettings, seed: int
+    visits: pd.DataFrame, basis: PlanBasis, settings: PlanSettings, seed: int
 ) -> pd.DataFrame:
     """Extra visits are all unannounced, so that none reveals its ground. Of the basic visits, a
     lottery makes as many unannounced as the two legal shares still need."""
@@ -107,6 +109,6 @@ def _announce(
         math.ceil(settings.unannounced_basic_share * basic.sum() - 1e-9) - (settled & basic).sum(),
         math.ceil(settings.unannounced_share * len(visits) - 1e-9) - settled.sum(),
     )
-    tickets = lottery(visits.loc[open_basic, "holding_id"], seed, brief.plan_from.year, "announce")
+    tickets = lottery(visits.loc[open_basic, "holding_id"], seed, basis.plan_from.year, "announce")
     visits.loc[open_basic, "announced"] = np.argsort(np.argsort(tickets)) >= needed
     return visits

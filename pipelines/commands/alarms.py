@@ -67,6 +67,6 @@ def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float
 @timezone_option
 def alarms(file: Path, out: Path, **options: object) -> None:
     """Score each animal's days, and list the animals to check today."""
-    from pipelines.sensors.alarms import AlarmOptions, raise_alarms
+    from pipelines.sensors.alarms.steps import AlarmOptions, raise_alarms
 
     click.echo(raise_alarms(file, out, AlarmOptions(**options)))  # type: ignore[arg-type]

@@ -69,11 +69,11 @@ def behaviour(
             raise click.UsageError(f"--{name.replace('_', '-')} {relation} --model.")
     say(f"Reading {file.name}")
     if model:
-        from pipelines.sensors.behaviour_classifying import classify_recording
+        from pipelines.sensors.behaviour.classifying import classify_recording
 
         lines = classify_recording(file, out, model, max_missing, say)
     else:
-        from pipelines.sensors.behaviour_training import train
+        from pipelines.sensors.behaviour.training import train
 
         lines = train(file, out, methods.replace(",", " ").split(), merge, folds, rate, say)
     click.echo("\n".join([*lines, f"Report: {out / 'report.html'}"]))

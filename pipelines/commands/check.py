@@ -17,7 +17,7 @@ from pipelines.commands.options import (
 from registries.errors import UserError
 
 if TYPE_CHECKING:
-    from registries.extracts import Extracts
+    from registries.extracts.loading import Extracts
 
 
 @click.command()
@@ -31,7 +31,7 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
     """Report what is wrong with the extracts. Exit status 2 means that a run would stop."""
     from pipelines.loading import scratch_database
     from pipelines.settings import load_settings
-    from registries.extracts import survey_extracts
+    from registries.extracts.loading import survey_extracts
 
     require_new_file(rejects, "--rejects")
     settings = load_settings(config, extracts)
@@ -57,7 +57,7 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
 def _sections(
     found: "Extracts", folder: Path, as_of: date | None
 ) -> Iterator[tuple[str, list[str]]]:
-    from registries.problems import describe
+    from registries.parsing.problems import describe
 
     quality = found.quality(as_of)
     spans = {row["table"]: f"  {row['start']} to {row['end']}" for row in quality.coverage}

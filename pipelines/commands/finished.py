@@ -20,21 +20,21 @@ language_option = click.option(
 @language_option
 def explain(run: Path, holding_id: str, out: Path | None, language: str | None) -> None:
     """Show one holding's reasons."""
-    from outputs.cantons import holding_text, write_holding_page
-    from pipelines.job.stored import StoredRun
+    from outputs.lists.cantons import holding_text, write_holding_page
+    from outputs.stored.run import StoredRun
 
     stored = StoredRun.open(run)
-    listing = stored.listing(holding_id.strip())
-    if listing.farms.empty:
+    farm_list = stored.farm_list(holding_id.strip())
+    if farm_list.farms.empty:
         raise UserError(
             "This run ranks no such holding. It may be closed, an abattoir or a market, "
             "or spelled another way in scores.parquet."
         )
-    words = stored.words(listing.farms["canton"].iloc[0], language)
+    translator = stored.translator(farm_list.farms["canton"].iloc[0], language)
     require_new_file(out, "--out")
-    click.echo(holding_text(listing, words))
+    click.echo(holding_text(farm_list, translator))
     if out:
-        write_holding_page(out, listing, words)
+        write_holding_page(out, farm_list, translator)
 
 
 @click.command()
@@ -45,24 +45,24 @@ def explain(run: Path, holding_id: str, out: Path | None, language: str | None) 
 @language_option
 def reveal(run: Path, codebook: Path, canton: str, out: Path, language: str | None) -> None:
     """Write one canton's lists and sheets with real farm numbers."""
-    from outputs.cantons import write_canton
+    from outputs.lists.cantons import write_canton
+    from outputs.stored.run import StoredRun
     from pipelines.folders import new_folder
-    from pipelines.job.stored import StoredRun
-    from registries.codebook import read_codebook
+    from registries.pseudonyms.codebook import read_codebook
 
     stored = StoredRun.open(run)
-    cantons = stored.listing().by_canton()
+    cantons = stored.farm_list().by_canton()
     name = next((name for name in (canton, canton.upper()) if name in cantons), None)
     if name is None:
         raise UserError(f"This run has no canton {canton!r}. It has {', '.join(cantons)}.")
-    listing, numbers = cantons[name], read_codebook(codebook)
-    if unknown := {*listing.farms["holding_id"], *listing.plan["holding_id"]} - numbers.keys():
+    farm_list, numbers = cantons[name], read_codebook(codebook)
+    if unknown := {*farm_list.farms["holding_id"], *farm_list.plan["holding_id"]} - numbers.keys():
         raise UserError(
             f"{codebook} lacks {len(unknown):,} of the canton's holdings. "
             "Was it made with these extracts and the same key?"
         )
     with new_folder(out) as draft:
-        write_canton(draft, name, listing.renamed(numbers), stored.words(name, language))
+        write_canton(draft, name, farm_list.renamed(numbers), stored.translator(name, language))
     click.echo(f"Lists with real farm numbers: {out}")
 
 
@@ -71,7 +71,7 @@ def reveal(run: Path, codebook: Path, canton: str, out: Path, language: str | No
 @click.option("--extracts", type=FOLDER, help="Also recompute the scores from these extracts.")
 def verify(run: Path, extracts: Path | None) -> None:
     """Check every file of a run against its manifest."""
-    from outputs.manifest import differences, folder_hashes, read_manifest
+    from outputs.stored.manifest import differences, folder_hashes, read_manifest
 
     expected = read_manifest(run).get("files", {})
     if damage := differences(expected, folder_hashes(run)):

@@ -16,7 +16,7 @@ def init(extracts: Path, out: Path | None) -> None:
     """Draft farmrisk.toml from the headers and codes of the extracts."""
     from pipelines.loading import scratch_database
     from pipelines.settings import load_settings
-    from registries.drafting import draft_settings
+    from registries.parsing.drafting import draft_settings
 
     out = out or extracts / "farmrisk.toml"
     require_new_file(out, "--out")

@@ -30,6 +30,6 @@ def patterns(file: Path, out: Path, **options: object) -> None:
     """Find animals and days that behave alike, and what they have in common."""
     if not find_spec("statsmodels"):
         raise UserError("Patterns need farmrisk installed with the extra `sensors`.")
-    from pipelines.sensors.patterns import PatternOptions, find_patterns
+    from pipelines.sensors.patterns.steps import PatternOptions, find_patterns
 
     click.echo(find_patterns(file, out, PatternOptions(**options)))  # type: ignore[arg-type]

@@ -36,9 +36,9 @@ def pseudonymise(
     from pipelines.folders import new_folder
     from pipelines.loading import scratch_database
     from pipelines.settings import load_settings
-    from registries import pseudonyms
-    from registries.codebook import write_codebook
-    from registries.problems import describe
+    from registries.parsing.problems import describe
+    from registries.pseudonyms import handover
+    from registries.pseudonyms.codebook import write_codebook
 
     key = key_file.read_bytes() if key_file else os.fsencode(os.environ.get("FARMRISK_KEY", ""))
     key = key.removeprefix(b"\xef\xbb\xbf").strip()
@@ -48,7 +48,7 @@ def pseudonymise(
         raise UserError("--codebook must name a new file outside --out, which is handed over.")
     settings = load_settings(config, extracts)
     with new_folder(out) as draft, scratch_database(settings) as db:
-        result = pseudonyms.pseudonymise(db, extracts, settings.input, key, draft, keep)
+        result = handover.pseudonymise(db, extracts, settings.input, key, draft, keep)
         codebook.parent.mkdir(parents=True, exist_ok=True)
         write_codebook(codebook, result.numbers)
     for name, report in result.reports.items():

@@ -18,7 +18,7 @@ def routes(extracts: Path, road_map: Path, config: Path | None) -> None:
     from pipelines.folders import work_folder
     from pipelines.loading import open_extracts
     from pipelines.settings import load_settings
-    from registries.routes import build_router, find_routes, new_pairs, save_routes
+    from registries.routes.lorries import build_router, find_routes, new_pairs, save_routes
 
     settings = load_settings(config, extracts)
     if "travel_times" in settings.input.tables:

@@ -45,7 +45,7 @@ def run(
     extracts: Path, out: Path | None, capacity: int | None, config: Path | None, **choices: Any
 ) -> None:
     """Rank and explain every holding, and plan the year's visits."""
-    from pipelines.flow import run_flow
+    from pipelines.job.flow import run_flow
     from pipelines.job.request import Request
     from pipelines.settings import load_settings
 
@@ -58,8 +58,8 @@ def run(
 @click.option("--out", type=NEW_PATH, metavar="DIR", help="A new or empty folder. [default: dated]")
 def demo(out: Path | None) -> None:
     """Simulate a few cantons and run the main job on them."""
-    from pipelines.flow import run_flow
     from pipelines.folders import work_folder
+    from pipelines.job.flow import run_flow
     from pipelines.job.request import Request
     from pipelines.settings import Settings
     from registries.simulation import World, simulate
@@ -80,9 +80,9 @@ def demo(out: Path | None) -> None:
 def features(extracts: Path, as_of: date | None, out: Path, config: Path | None) -> None:
     """Write only the features, one table per species."""
     from features.fitting import apply_fit, fit_features
+    from outputs.stored.run import species_file, write_table
     from pipelines.folders import new_folder
     from pipelines.job.inputs import snapshots_at
-    from pipelines.job.stored import species_file, write_table
     from pipelines.loading import open_extracts
     from pipelines.settings import load_settings
 

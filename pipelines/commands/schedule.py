@@ -27,7 +27,7 @@ from pipelines.commands.run import capacity_option, overrides_option
 @config_option
 def schedule(**choices: Any) -> None:
     """Run the main job on a schedule, until stopped."""
-    from pipelines.serving import serve
+    from pipelines.schedule.deployment import serve
 
     choices |= {name: path.resolve() for name, path in choices.items() if isinstance(path, Path)}
     serve(**choices)

@@ -13,15 +13,15 @@ from features.examples import PastYear, past_years
 from features.history import count_contradictions
 from features.records import known_visits, places
 from features.snapshot import MOVEMENT_TABLES, species_to_rank, take_snapshot
-from outputs.manifest import file_hash
+from outputs.stored.manifest import file_hash
 from pipelines.job.request import Request
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
+from registries.checks.quality import Quality
 from registries.errors import UserError
-from registries.extracts import Extracts
-from registries.files import is_synthetic
+from registries.extracts.loading import Extracts
 from registries.overrides import read_overrides
-from registries.quality import Quality
+from registries.sources.files import is_synthetic
 
 MOST_SPECIES = 50
 

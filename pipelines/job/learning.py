@@ -8,13 +8,13 @@ import pandas as pd
 from features.catalogue import describe
 from features.examples import PastYear, examples_before
 from features.fitting import fit_features, unavailable_features
-from models.audit import audit, audit_groups, dairy_bias, stability
-from models.backtest import backtest
-from models.evidence import weigh
+from models.evaluation.audit import audit, audit_groups, dairy_bias, stability
+from models.evaluation.backtest import backtest
+from models.evaluation.evidence import weigh
 from models.index import FOREST, Index, Ranking, at_risk_holdings, prepare_examples, train
 from models.rules import RULES
-from models.storage import Model, SpeciesModel
-from models.training import Examples, Recipe
+from models.training import Examples, TrainingSettings
+from outputs.stored.risk_model import Model, SpeciesModel
 from pipelines.settings import Settings
 from registries.errors import UserError
 
@@ -26,33 +26,39 @@ class Learned:
     examples: Examples | None = None
 
 
-def recipe_of(settings: Settings) -> Recipe:
-    return Recipe(settings.features, settings.model, settings.seed, settings.machine.thread_count)
+def training_settings(settings: Settings) -> TrainingSettings:
+    return TrainingSettings(
+        settings.features, settings.model, settings.seed, settings.machine.thread_count
+    )
 
 
 def learn(
-    snapshot: pd.DataFrame, years: list[PastYear], as_of: date, capacity: float, recipe: Recipe
+    snapshot: pd.DataFrame,
+    years: list[PastYear],
+    as_of: date,
+    capacity: float,
+    training: TrainingSettings,
 ) -> Learned:
-    trials = backtest(years, recipe)
-    evidence = weigh(trials, capacity, recipe.seed)
+    trials = backtest(years, training)
+    evidence = weigh(trials, capacity, training.seed)
     rows, at_risk = examples_before(years, as_of)
-    training = {
+    trained_on = {
         "years": [str(year.as_of) for year in years],
         "rows": len(rows),
         "at_risk": at_risk_holdings(at_risk),
     }
-    prepared = None if evidence.verdict == "loses" else prepare_examples(rows, at_risk, recipe)
+    prepared = None if evidence.verdict == "loses" else prepare_examples(rows, at_risk, training)
     if prepared is None:
         why = "rule_won" if evidence.verdict == "loses" else "few_violations"
-        index = Index(evidence.rival, why, fit_features(snapshot, recipe.features, recipe.seed))
-        return Learned(SpeciesModel(index, evidence, training), trials)
+        index = Index(evidence.rival, why, fit_features(snapshot, training.features, training.seed))
+        return Learned(SpeciesModel(index, evidence, trained_on), trials)
     fit, examples = prepared
-    index = Index(FOREST, "trained", fit, train(examples, recipe))
-    return Learned(SpeciesModel(index, evidence, training), trials, examples)
+    index = Index(FOREST, "trained", fit, train(examples, training))
+    return Learned(SpeciesModel(index, evidence, trained_on), trials, examples)
 
 
 def reuse(
-    model: Model, species: str, snapshot: pd.DataFrame, as_of: date, recipe: Recipe
+    model: Model, species: str, snapshot: pd.DataFrame, as_of: date, training: TrainingSettings
 ) -> Learned:
     """Refuses a model that knows the future, or whose features these extracts cannot give."""
     if model.as_of > as_of:
@@ -61,7 +67,7 @@ def reuse(
         )
     if species not in model.species:
         raise UserError(f"The model has no index for {species}. Run without --model.")
-    changed = [k for k, v in vars(model.settings).items() if v != getattr(recipe.features, k)]
+    changed = [k for k, v in vars(model.settings).items() if v != getattr(training.features, k)]
     if changed:
         raise UserError(f"The model's features were made with another features.{changed[0]}.")
     index = model.species[species].index
@@ -84,12 +90,14 @@ def reuse(
     return Learned(model.species[species], pd.DataFrame())
 
 
-def examine(learned: Learned, ranking: Ranking, snapshot: pd.DataFrame, recipe: Recipe) -> dict:
+def examine(
+    learned: Learned, ranking: Ranking, snapshot: pd.DataFrame, training: TrainingSettings
+) -> dict:
     """The audit, as the fields of a species' report."""
     today = audit_groups(snapshot).assign(score=ranking.scores["score"])
     ranker, examples = learned.model.index.ranker, learned.examples
     return {
-        "audit": audit(today, learned.trials, ranker, recipe.seed),
-        "dairy": dairy_bias(learned.trials, ranker, recipe.seed),
-        "stability": examples and stability(examples, ranking.matrix, today, recipe),
+        "audit": audit(today, learned.trials, ranker, training.seed),
+        "dairy": dairy_bias(learned.trials, ranker, training.seed),
+        "stability": examples and stability(examples, ranking.matrix, today, training),
     }

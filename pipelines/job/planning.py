@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from models.changes import list_changes
-from models.planning.brief import EarlierPlan, extend_ledger, make_brief
+from models.evaluation.changes import list_changes
+from models.planning.basis import EarlierPlan, extend_ledger, make_basis
 from models.planning.summary import outcomes_by_ground, picked_again, summarise_plan
-from models.planning.visits import Brief, candidates, plan_visits
+from models.planning.visits import PlanBasis, candidates, plan_visits
 from models.settings import PlanSettings
 from outputs.spreadsheets import write_csv
+from outputs.stored.run import LEDGER, StoredRun, write_table
 from pipelines.job.inputs import Inputs
 from pipelines.job.request import Request
-from pipelines.job.stored import LEDGER, StoredRun, write_table
 from registries.errors import UserError
 
 
@@ -24,7 +24,7 @@ class Planned:
     since: dict | None  # what the report says about the previous run
 
 
-def brief_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> Brief:
+def basis_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> PlanBasis:
     earlier, plan_from = None, inputs.as_of
     if previous:
         if previous.day("as_of") > inputs.as_of:
@@ -46,7 +46,7 @@ def brief_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> B
     holdings = holdings[~holdings.index.duplicated()].rename(columns=lambda name: name.lstrip("_"))
     # A removal that outlived its holding must not stop every later run.
     gone = inputs.overrides["holding_id"].isin(inputs.places.index.difference(holdings.index))
-    return make_brief(
+    return make_basis(
         holdings.join(inputs.places["opened_on"]),
         inputs.visits,
         request.plan_from or plan_from,
@@ -57,14 +57,14 @@ def brief_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> B
     )
 
 
-def capacity_share(brief: Brief, inputs: Inputs) -> float:
+def capacity_share(basis: PlanBasis, inputs: Inputs) -> float:
     holdings = set().union(*(snapshot.index for snapshot in inputs.snapshots.values()))
-    return float(brief.capacity.sum() / len(holdings))
+    return float(basis.capacity.sum() / len(holdings))
 
 
 def plan_year(
     farms: pd.DataFrame,
-    brief: Brief,
+    basis: PlanBasis,
     inputs: Inputs,
     request: Request,
     previous: StoredRun | None,
@@ -72,13 +72,13 @@ def plan_year(
 ) -> Planned:
     settings = request.settings
     ordered = candidates(farms)
-    plan = plan_visits(ordered, brief, settings.plan, settings.seed)
+    plan = plan_visits(ordered, basis, settings.plan, settings.seed)
     ledger = previous.table(LEDGER) if previous else None
-    ledger = extend_ledger(ledger, plan, brief.plan_from, inputs.visits, settings.plan)
+    ledger = extend_ledger(ledger, plan, basis.plan_from, inputs.visits, settings.plan)
     write_table(draft, LEDGER, ledger)
     since = None
     if previous:
-        before = previous.listing()
+        before = previous.farm_list()
         changes = list_changes(plan, farms, before.plan, before.farms)
         write_csv(changes, draft / "changes.csv")
         since = {
@@ -87,4 +87,4 @@ def plan_year(
             "changes": changes.to_dict("records"),
             "again": picked_again(ledger),
         }
-    return Planned(plan, summarise_plan(plan, ordered, brief), since)
+    return Planned(plan, summarise_plan(plan, ordered, basis), since)

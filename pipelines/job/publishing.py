@@ -8,17 +8,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from models.evidence import YEARLY_COLUMNS
-from models.planning.visits import Brief
-from models.storage import Model, save_model, to_json
-from outputs import manifest
-from outputs.cantons import write_canton
-from outputs.listing import Listing
-from outputs.report import SpeciesReport, write_report
-from outputs.words import Words
+from models.evaluation.evidence import YEARLY_COLUMNS
+from models.planning.visits import PlanBasis
+from outputs.lists.cantons import write_canton
+from outputs.lists.farm_list import FarmList
+from outputs.locale.translator import Translator
+from outputs.report.page import SpeciesReport, write_report
+from outputs.stored import manifest
+from outputs.stored.risk_model import Model, save_model, to_json
+from outputs.stored.run import write_farm_list, write_table
 from pipelines.job.inputs import Inputs
 from pipelines.job.planning import Planned
-from pipelines.job.stored import write_listing, write_table
 from pipelines.settings import Settings
 from pipelines.workers import worker_processes
 
@@ -26,9 +26,9 @@ _FARMS_PER_WORKER = 8000  # about a second of work, which pays for starting one
 _SCORES = ["holding_id", "species", "canton", "rank", "canton_rank", "ranker", "score", "risk"]
 
 
-def write_results(draft: Path, listing: Listing, model: Model) -> None:
-    write_listing(draft, listing)
-    write_table(draft, "scores.parquet", listing.farms[_SCORES].sort_values(["species", "rank"]))
+def write_results(draft: Path, farm_list: FarmList, model: Model) -> None:
+    write_farm_list(draft, farm_list)
+    write_table(draft, "scores.parquet", farm_list.farms[_SCORES].sort_values(["species", "rank"]))
     rows = [
         row | {"species": name}
         for name, part in model.species.items()
@@ -44,18 +44,18 @@ def write_results(draft: Path, listing: Listing, model: Model) -> None:
 
 @contextmanager
 def writing_lists(
-    draft: Path, listing: Listing, settings: Settings
+    draft: Path, farm_list: FarmList, settings: Settings
 ) -> Iterator[Callable[[], object]]:
     """Start on the cantons' files, and yield a function that finishes them.
 
     Spreadsheets are written in pure Python, so a large run shares its cantons among processes.
     """
-    cantons = sorted(listing.by_canton().items(), key=lambda item: -len(item[1].farms))
+    cantons = sorted(farm_list.by_canton().items(), key=lambda item: -len(item[1].farms))
     jobs = [
-        partial(write_canton, draft, c, own, Words(settings.lists.language_of(c)))
+        partial(write_canton, draft, c, own, Translator(settings.lists.language_of(c)))
         for c, own in cantons
     ]
-    count = min(settings.machine.thread_count, len(listing.farms) // _FARMS_PER_WORKER, len(jobs))
+    count = min(settings.machine.thread_count, len(farm_list.farms) // _FARMS_PER_WORKER, len(jobs))
     if count < 2:
         yield lambda: [job() for job in jobs]
         return
@@ -68,7 +68,7 @@ def write_authority_report(
     draft: Path,
     species: list[SpeciesReport],
     planned: Planned,
-    brief: Brief,
+    basis: PlanBasis,
     inputs: Inputs,
     settings: Settings,
     stored: Model | None,
@@ -80,7 +80,7 @@ def write_authority_report(
         synthetic=inputs.synthetic,
         reused=stored and stored.as_of,
         plan=planned.summary,
-        plan_from=brief.plan_from,
+        plan_from=basis.plan_from,
         overrides=inputs.overrides.to_dict("records"),
         since=planned.since,
         quality=inputs.quality,
@@ -94,14 +94,14 @@ def write_manifest(
     draft: Path,
     model: Model,
     planned: Planned,
-    brief: Brief,
+    basis: PlanBasis,
     inputs: Inputs,
     settings: Settings,
     **facts: object,
 ) -> None:
     facts = {
         "as_of": inputs.as_of,
-        "plan_from": brief.plan_from,
+        "plan_from": basis.plan_from,
         "model_as_of": model.as_of,
         "synthetic": inputs.synthetic,
         "seed": settings.seed,
@@ -114,7 +114,7 @@ def write_manifest(
             }
             for name, part in model.species.items()
         },
-        "capacity": brief.capacity.to_dict(),
+        "capacity": basis.capacity.to_dict(),
         "shortfall": sum(row["shortfall"] for row in planned.summary),
         "overrides": inputs.overrides.to_dict("records"),
         "row_counts": inputs.quality.tables,

@@ -6,11 +6,11 @@ import numpy as np
 
 from features.fitting import apply_fit
 from models.index import model_inputs, score_holdings
-from models.storage import load_model
-from outputs.manifest import differences
+from outputs.stored.manifest import differences
+from outputs.stored.risk_model import load_model
+from outputs.stored.run import StoredRun
 from pipelines.job.inputs import open_unchanged, snapshots_at
-from pipelines.job.learning import recipe_of, reuse
-from pipelines.job.stored import StoredRun
+from pipelines.job.learning import reuse, training_settings
 from pipelines.settings import Settings
 from registries.errors import UserError
 
@@ -19,7 +19,7 @@ def recompute_scores(run: Path, folder: Path) -> str:
     """Rebuild the features with the run's settings, and score them with its stored model."""
     stored, model = StoredRun.open(run), load_model(run / "model")
     settings = Settings.model_validate(stored.manifest["settings"] | {"machine": {}})
-    recipe = recipe_of(settings)
+    training = training_settings(settings)
     as_of = stored.day("as_of")
     with open_unchanged(folder, settings) as (extracts, hashes):
         snapshots = snapshots_at(extracts, as_of, settings)
@@ -28,9 +28,9 @@ def recompute_scores(run: Path, folder: Path) -> str:
     scores = stored.table("scores.parquet")
     wrong = int((~scores["species"].isin(list(snapshots))).sum())
     for species, snapshot in snapshots.items():
-        index = reuse(model, species, snapshot, as_of, recipe).model.index
+        index = reuse(model, species, snapshot, as_of, training).model.index
         fresh = score_holdings(
-            index, snapshot, model_inputs(index, apply_fit(snapshot, index.fit)), recipe
+            index, snapshot, model_inputs(index, apply_fit(snapshot, index.fit)), training
         )
         old, new = scores[scores["species"] == species].set_index("holding_id").align(fresh, axis=0)
         same = (old["rank"] == new["rank"]) & (old["canton"] == new["canton"])

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from models.changes import drifted
-from models.dossiers import dossiers
-from models.drivers import find_drivers
+from models.evaluation.changes import drifted
+from models.explanation.drivers import find_drivers
+from models.explanation.farm_details import farm_details
+from models.explanation.reasons import group_totals, main_reasons
 from models.index import rank
-from models.reasons import group_totals, main_reasons
-from models.training import Recipe
-from outputs.report import SpeciesReport
+from models.training import TrainingSettings
+from outputs.report.page import SpeciesReport
+from outputs.stored.run import StoredRun, species_file, write_table
 from pipelines.job.inputs import Inputs
 from pipelines.job.learning import Learned, examine
-from pipelines.job.stored import StoredRun, species_file, write_table
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,12 @@ def score_species(
     species: str,
     learned: Learned,
     inputs: Inputs,
-    recipe: Recipe,
+    training: TrainingSettings,
     previous: StoredRun | None,
     draft: Path,
 ) -> Scored:
     snapshot, index = inputs.snapshots[species], learned.model.index
-    ranking = rank(index, snapshot, species, recipe)
+    ranking = rank(index, snapshot, species, training)
     write_table(draft, species_file("features", species), ranking.features.reset_index())
     write_table(draft, species_file("explanations", species), ranking.explanations.reset_index())
     totals = group_totals(ranking.explanations)
@@ -44,10 +44,10 @@ def score_species(
         species,
         len(snapshot),
         learned.model,
-        find_drivers(index, ranking, totals, recipe.seed),
+        find_drivers(index, ranking, totals, training.seed),
         partial="_partial" in snapshot,
         drifted=drift,
-        **examine(learned, ranking, snapshot, recipe),
+        **examine(learned, ranking, snapshot, training),
     )
-    farms = dossiers(ranking, totals, snapshot, inputs.places, inputs.as_of)
+    farms = farm_details(ranking, totals, snapshot, inputs.places, inputs.as_of)
     return Scored(farms, main_reasons(ranking, snapshot).assign(species=species), report)

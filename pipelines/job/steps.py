@@ -8,17 +8,17 @@ from typing import Any
 
 import pandas as pd
 
-from models.storage import Model, load_model
-from outputs.listing import Listing
-from outputs.report import headline
+from outputs.lists.farm_list import FarmList
+from outputs.report.page import headline
+from outputs.stored.risk_model import Model, load_model
+from outputs.stored.run import StoredRun
 from pipelines.folders import new_folder
 from pipelines.job import publishing
 from pipelines.job.inputs import choose_as_of, gather_inputs, open_unchanged
-from pipelines.job.learning import learn, recipe_of, reuse
-from pipelines.job.planning import brief_for, capacity_share, plan_year
+from pipelines.job.learning import learn, reuse, training_settings
+from pipelines.job.planning import basis_for, capacity_share, plan_year
 from pipelines.job.request import Request
 from pipelines.job.scoring import score_species
-from pipelines.job.stored import StoredRun
 
 Runner = Callable[[str, Callable[[], Any]], Any]
 
@@ -38,7 +38,7 @@ def main_job(request: Request, runner: Runner, say: Callable[[str], None]) -> li
         return result
 
     settings = request.settings
-    recipe = recipe_of(settings)
+    training = training_settings(settings)
     stored = load_model(request.model / "model") if request.model else None
     previous = StoredRun.open(request.previous) if request.previous else None
     with new_folder(request.out) as draft:
@@ -48,19 +48,19 @@ def main_job(request: Request, runner: Runner, say: Callable[[str], None]) -> li
             as_of = choose_as_of(extracts, request)
             say(f"As of {as_of}")
             inputs = step("Build features", gather_inputs, extracts, as_of, request, draft)
-        brief = brief_for(inputs, request, previous)
-        capacity = capacity_share(brief, inputs)
+        basis = basis_for(inputs, request, previous)
+        capacity = capacity_share(basis, inputs)
 
         scored = {}
         for species, snapshot in inputs.snapshots.items():
             if stored:
-                learned = reuse(stored, species, snapshot, as_of, recipe)
+                learned = reuse(stored, species, snapshot, as_of, training)
             else:
-                arguments = snapshot, inputs.years.pop(species), as_of, capacity, recipe
+                arguments = snapshot, inputs.years.pop(species), as_of, capacity, training
                 learned = step(f"Backtest and train: {species}", learn, *arguments)
             name = f"Score, explain and audit: {species}"
             scored[species] = step(
-                name, score_species, species, learned, inputs, recipe, previous, draft
+                name, score_species, species, learned, inputs, training, previous, draft
             )
         reports = [part.report for part in scored.values()]
         trained_on = stored.as_of if stored else as_of
@@ -68,15 +68,15 @@ def main_job(request: Request, runner: Runner, say: Callable[[str], None]) -> li
         farms = pd.concat([part.farms for part in scored.values()], ignore_index=True)
         reasons = pd.concat([part.reasons for part in scored.values()], ignore_index=True)
 
-        planned = step("Plan visits", plan_year, farms, brief, inputs, request, previous, draft)
+        planned = step("Plan visits", plan_year, farms, basis, inputs, request, previous, draft)
         why = {part.name: part.model.index.why for part in reports}
         visits = inputs.visits[inputs.visits["holding_id"].isin(farms["holding_id"])]
-        listing = Listing(
-            as_of, brief.plan_from, inputs.synthetic, why, farms, reasons, visits, planned.visits
+        farm_list = FarmList(
+            as_of, basis.plan_from, inputs.synthetic, why, farms, reasons, visits, planned.visits
         )
-        context = planned, brief, inputs, settings
-        with publishing.writing_lists(draft, listing, settings) as finish_lists:
-            step("Write tables and model", publishing.write_results, draft, listing, model)
+        context = planned, basis, inputs, settings
+        with publishing.writing_lists(draft, farm_list, settings) as finish_lists:
+            step("Write tables and model", publishing.write_results, draft, farm_list, model)
             report = publishing.write_authority_report
             step("Write the report", report, draft, reports, *context, stored)
             step("Write lists and sheets", finish_lists)

@@ -14,15 +14,15 @@ from models.study.dataset import Dataset, encode
 from models.study.protocol import Protocol, bytes_needed
 from models.study.sampling import FEWEST_OF_A_CLASS, enough
 from models.study.summary import summarise
-from outputs.study import write_study
+from outputs.study.folder import write_study
 from pipelines.folders import new_folder, work_folder
 from pipelines.loading import open_extracts
-from pipelines.orchestration import prefect_session, step
+from pipelines.prefect_setup.session import prefect_session, step
 from pipelines.settings import Settings
 from pipelines.study import checkpoints, workers
 from pipelines.study.checkpoints import Job
 from registries.errors import UserError
-from registries.files import is_synthetic
+from registries.sources.files import is_synthetic
 
 Say = Callable[[str], None]
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 
 from models.calibration import fit_calibration
+from models.explanation.shapley import shap_values
 from models.forest import LEAF, from_trees, predict
 from models.index import train
 from models.settings import ModelSettings
-from models.shapley import shap_values
-from models.training import Recipe, encode_examples, grow_forest
+from models.training import TrainingSettings, encode_examples, grow_forest
 
 
 def sample(seed, rows=400, columns=5):
@@ -86,7 +86,7 @@ def examples(seed, rows=1000, holdings=None):
 
 def test_trees_draw_balanced_and_their_thresholds_fit_the_unbinned_values():
     data = examples(2)
-    forest, unseen = grow_forest(data, 1, Recipe(), seed=0)
+    forest, unseen = grow_forest(data, 1, TrainingSettings(), seed=0)
     assert forest.value[0] == 0.5
     # Every row that the tree saw falls in a leaf with weight, and no leaf is below its least size.
     leaves = predict(forest, data.matrix[~unseen[0]])
@@ -96,11 +96,11 @@ def test_trees_draw_balanced_and_their_thresholds_fit_the_unbinned_values():
 
 
 def test_calibration_uses_trees_that_saw_no_row_of_the_holding():
-    """Labels are noise, but each holding's two rows are alike, so a tree that saw one knows both."""
+    """Labels are noise, but a holding's two rows are alike, so a tree that saw one knows both."""
     rng, holdings = np.random.default_rng(3), np.arange(1000) // 2
     x, y = rng.normal(size=(500, 8))[holdings], (rng.random(500) < 0.3)[holdings]
     data = encode_examples(pd.DataFrame(x, holdings).add_prefix("x"), y)
-    trained = train(data, Recipe(model=ModelSettings(trees=200, leaf_size=1)))
+    trained = train(data, TrainingSettings(model=ModelSettings(trees=200, leaf_size=1)))
     remembered = predict(trained.forest, data.matrix)
     assert remembered[y].mean() > remembered[~y].mean() + 0.3
     risk = trained.calibration.risk(remembered)
@@ -109,7 +109,9 @@ def test_calibration_uses_trees_that_saw_no_row_of_the_holding():
 
 def test_risk_is_calibrated_on_new_rows_and_threads_change_nothing():
     data, (x, y) = examples(4, rows=3000), sample(5, rows=5000)
-    one, two = (train(data, Recipe(model=ModelSettings(trees=60), threads=n)) for n in (1, 2))
+    one, two = (
+        train(data, TrainingSettings(model=ModelSettings(trees=60), threads=n)) for n in (1, 2)
+    )
     assert np.array_equal(predict(one.forest, x), predict(two.forest, x, threads=2))
     assert one.calibration == two.calibration
     risk = one.calibration.risk(predict(one.forest, x))

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from registries.database import connect, quoted
-from registries.extracts import load_extracts
-from registries.reading import read_table
+from registries.extracts.loading import load_extracts
+from registries.parsing.reading import read_table
 from registries.settings import InputSettings, TableMapping
 from registries.tables import TABLES
 

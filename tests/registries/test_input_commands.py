@@ -9,10 +9,10 @@ from pipelines.commands.check import check
 from pipelines.commands.init import init
 from pipelines.commands.pseudonymise import pseudonymise
 from pipelines.commands.routes import routes
-from registries.codebook import read_codebook
 from registries.errors import UserError
-from registries.extracts import load_extracts
-from registries.routes import new_pairs, save_routes
+from registries.extracts.loading import load_extracts
+from registries.pseudonyms.codebook import read_codebook
+from registries.routes.lorries import new_pairs, save_routes
 from registries.settings import InputSettings
 
 KEY = "a key that nobody will guess"

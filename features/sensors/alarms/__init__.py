@@ -1,0 +1,1 @@
+"""Animal-days, and their sums by holding."""

@@ -1,0 +1,1 @@
+"""Windows of a recording, and time budgets."""

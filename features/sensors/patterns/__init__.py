@@ -1,0 +1,1 @@
+"""One measure by animal and day."""

@@ -1,0 +1,1 @@
+"""Whether a list earns its place, and whom it treats differently."""

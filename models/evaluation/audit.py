@@ -1,0 +1,127 @@
+"""Whom the list treats differently, and how firm its top is."""
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest, fisher_exact
+
+from models.evaluation.metrics import proportion
+from models.forest import predict
+from models.rules import lottery
+from models.training import Examples, TrainingSettings, grow_forest
+
+LISTED_SHARE = 0.1  # for the audit, the top tenth of a canton's list counts as listed
+LEAST_GROUP = 30
+LEAST_DENOMINATOR = 10
+DIMENSIONS = ("canton", "holding_type", "size", "programmes")
+_RESAMPLES = 5
+_IN, _OUT = "in BTS or RAUS", "in neither"
+
+
+def audit_groups(snapshot: pd.DataFrame) -> pd.DataFrame:
+    known = snapshot.reindex(
+        columns=["in_bts", "in_raus", "declared_count_A1", "dairy_share", "count_of_cows"]
+    )
+    by_breed = (known["dairy_share"] >= 0.5) & (known["count_of_cows"] > 0)
+    declared = known["declared_count_A1"]
+    return pd.DataFrame(
+        {
+            "canton": snapshot["_canton"],
+            "holding_type": snapshot["_holding_type"],
+            "size": snapshot["_size_band"],
+            "programmes": known[["in_bts", "in_raus"]].max(axis=1).map({1: _IN, 0: _OUT}),
+            "dairy": (declared > 0).where(declared.notna(), by_breed),
+        }
+    )
+
+
+def audit(today: pd.DataFrame, trials: pd.DataFrame, ranker: str, seed: int) -> list[dict]:
+    """One row per group: its share listed today, and its errors and calibration in the backtest.
+
+    `today` has the audit groups and `score`. A group of under 30 holdings shows only that.
+    """
+    today = today.assign(listed=_listed(today.reset_index(), "score", ["canton"], seed))
+    trials = _with_listed(trials, ranker, seed)
+    rows = []
+    for dimension in DIMENSIONS:
+        for group, members in today.groupby(dimension):
+            row = {
+                "dimension": dimension,
+                "group": str(group),
+                "shown": len(members) >= LEAST_GROUP,
+            }
+            if row["shown"]:
+                row |= {"holdings": len(members)}
+                row |= proportion("listed", members["listed"].sum(), len(members))
+                row |= _errors(trials[trials[dimension] == group])
+            rows.append(row)
+    return rows
+
+
+def dairy_bias(trials: pd.DataFrame, ranker: str, seed: int) -> dict | None:
+    """The paper's finding: are compliant dairy farms outside BTS and RAUS listed more often?
+
+    That can follow from a truly higher rate, so their risk is also tested for being overstated.
+    """
+    dairy = _with_listed(trials, ranker, seed).query("dairy")
+    outside, inside = (dairy[dairy["programmes"] == group] for group in (_OUT, _IN))
+    clean = [farms.loc[~farms["at_risk"], "listed"] for farms in (outside, inside)]
+    if min(map(len, clean)) < LEAST_GROUP:
+        return None
+    table = [[listed.sum(), (~listed).sum()] for listed in clean]
+    risk, found = outside["risk"].mean(), int(outside["at_risk"].sum())
+    return {
+        "outside": _errors(outside),
+        "inside": _errors(inside),
+        "p_listed_more": float(fisher_exact(table, alternative="greater").pvalue),
+        "p_overstated": binomtest(found, len(outside), risk, "less").pvalue if risk > 0 else np.nan,
+    }
+
+
+def stability(
+    examples: Examples, matrix: np.ndarray, today: pd.DataFrame, training: TrainingSettings
+) -> dict:
+    """How much of today's top tenth stays there when the training holdings are drawn again."""
+    farms = today.reset_index()
+    listed = _listed(farms, "score", ["canton"], training.seed)
+    trees, again = max(training.model.trees // _RESAMPLES, 10), []
+    for resample in range(_RESAMPLES):
+        random, n = np.random.default_rng([training.seed, resample]), examples.holdings.max() + 1
+        copies = np.bincount(random.integers(n, size=n), minlength=n)[examples.holdings]
+        forest, _ = grow_forest(examples, trees, training, int(random.integers(2**31)), copies)
+        farms["resampled"] = predict(forest, matrix, training.threads)
+        again.append(_listed(farms, "resampled", ["canton"], training.seed)[listed])
+    return {
+        "trees": trees,
+        "kept": np.mean(again, axis=1).tolist(),
+        "always": float(np.all(again, axis=0).mean()),
+    }
+
+
+def _listed(farms: pd.DataFrame, score: str, within: list[str], seed: int) -> np.ndarray:
+    shuffled = farms.iloc[np.argsort(lottery(farms["holding_id"], seed, "ties"))]
+    lists = shuffled.groupby(within)[score]
+    place = lists.rank(method="first", ascending=False)
+    return (place <= np.ceil(LISTED_SHARE * lists.transform("size"))).loc[farms.index].to_numpy()
+
+
+def _with_listed(trials: pd.DataFrame, ranker: str, seed: int) -> pd.DataFrame:
+    if ranker not in trials:
+        columns = [*DIMENSIONS, "dairy", "at_risk", "listed", "risk"]
+        return pd.DataFrame({name: pd.Series(dtype=bool) for name in columns})
+    trials = trials.dropna(subset=ranker).astype({"dairy": bool})
+    listed = _listed(trials, ranker, ["as_of", "canton"], seed)
+    return trials.assign(listed=listed, risk=trials["risk"] if ranker == "forest" else np.nan)
+
+
+def _errors(trials: pd.DataFrame) -> dict:
+    def rate(name: str, cases: pd.Series) -> dict[str, float]:
+        return proportion(name, cases.sum(), len(cases) if len(cases) >= LEAST_DENOMINATOR else 0)
+
+    at_risk, listed = trials["at_risk"], trials["listed"]
+    risk = trials["risk"].mean() if len(trials) >= LEAST_DENOMINATOR else np.nan
+    return (
+        {"visits": len(trials), "mean_risk": float(risk)}
+        | rate("false_positives", listed[~at_risk])
+        | rate("false_negatives", ~listed[at_risk])
+        | rate("found", at_risk)
+    )

@@ -1,0 +1,1 @@
+"""Why a holding has its score."""

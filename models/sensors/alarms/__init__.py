@@ -1,0 +1,1 @@
+"""Score how unusual an animal's day is."""

@@ -1,0 +1,62 @@
+"""From scores to the lists that a stockperson acts on."""
+
+import numpy as np
+import pandas as pd
+
+from features.sensors.alarms.animal_days import AnimalDays
+from models.sensors.alarms.baseline import LONGEST_GAP, Scores
+from models.sensors.alarms.methods import main_reason
+
+PLOTTED_ANIMALS = 8
+PLOTTED_DAYS = 90
+_DAY = pd.Timedelta(days=1)
+
+
+def alarm_table(days: AnimalDays, scores: Scores) -> pd.DataFrame:
+    """A day that was not judged has the lowest score, 0, and no alarm."""
+    return days.rows.assign(
+        score=np.nan_to_num(scores.score),
+        alarm=scores.score > scores.threshold,
+        judged=~np.isnan(scores.score),
+        **main_reason(scores.deviation, days.measures),
+    )
+
+
+def to_check(alarms: pd.DataFrame, today: pd.Timestamp) -> pd.DataFrame:
+    """Animals in alarm today, or yesterday if today's records are not in yet; worst first."""
+    recent = alarms[alarms["time"].between(today - _DAY, today) & alarms["judged"]]
+    latest = recent.drop_duplicates("animal_id", keep="last")
+    listed = latest[latest["alarm"]].drop(columns=["alarm", "judged"])
+    return listed.sort_values("score", ascending=False, kind="stable").round(
+        {"score": 2, "deviation": 1}
+    )
+
+
+def silent_animals(alarms: pd.DataFrame, today: pd.Timestamp) -> pd.DataFrame:
+    """Animals that were judged in the last month but not since the day before yesterday."""
+    recent = alarms[(alarms["time"] >= today - LONGEST_GAP * _DAY) & alarms["judged"]]
+    latest = recent.drop_duplicates("animal_id", keep="last")
+    return latest[latest["time"] < today - _DAY].loc[::-1, :"score"].drop(columns="score")
+
+
+def days_to_plot(
+    days: AnimalDays,
+    scores: Scores,
+    alarms: pd.DataFrame,
+    check: pd.DataFrame,
+    events: pd.DataFrame | None,
+) -> list[dict]:
+    """The last days of today's animals, then of those with the latest events or alarms."""
+    latest = alarms[alarms["alarm"]] if events is None else events.sort_values("time")
+    candidates = pd.concat([check, latest[::-1]]).drop_duplicates("animal_id")
+    plots = []
+    for animal_id, time in candidates[["animal_id", "time"]].head(PLOTTED_ANIMALS).to_numpy():
+        own = alarms[alarms["animal_id"] == animal_id]
+        own = own[own["time"].between(time - (PLOTTED_DAYS - 14) * _DAY, time + 14 * _DAY)]
+        if own["judged"].any():
+            series = pd.DataFrame(scores.deviation[own.index], own["time"], days.measures)
+            recorded = None if events is None else events[events["animal_id"] == animal_id]
+            plots.append(
+                {"animal_id": animal_id, "days": own, "deviations": series, "events": recorded}
+            )
+    return plots

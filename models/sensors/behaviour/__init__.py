@@ -1,0 +1,1 @@
+"""Classify posture and behaviour."""

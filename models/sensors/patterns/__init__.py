@@ -1,0 +1,1 @@
+"""Find animals and days that behave alike."""

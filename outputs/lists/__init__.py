@@ -1,0 +1,1 @@
+"""The planner's lists, and the page for a farmer."""

@@ -1,0 +1,108 @@
+"""What a canton's files are made from, and that put into words."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import pandas as pd
+
+from features.catalogue import describe
+from outputs.locale.translator import Translator
+
+TABLES = ("farms", "reasons", "visits", "plan")
+
+
+@dataclass(frozen=True)
+class FarmList:
+    as_of: date
+    plan_from: date
+    synthetic: bool
+    why: dict[str, str]  # species -> why it has its ranker
+    farms: pd.DataFrame  # one row per holding and species
+    reasons: pd.DataFrame
+    visits: pd.DataFrame  # past ones
+    plan: pd.DataFrame
+
+    def by_canton(self) -> dict[str, "FarmList"]:
+        """Each part names its own canton's holdings only."""
+        canton_of = self.farms.drop_duplicates("holding_id").set_index("holding_id")["canton"]
+        frames = {name: getattr(self, name) for name in TABLES}
+        rows = {
+            name: frame.groupby(canton_of.reindex(frame["holding_id"]).to_numpy()).indices
+            for name, frame in frames.items()
+        }
+        return {
+            canton: replace(self, **{n: frames[n].iloc[rows[n].get(canton, [])] for n in TABLES})
+            for canton in sorted(canton_of.unique())
+        }
+
+    def renamed(self, numbers: dict[str, str]) -> "FarmList":
+        frames = {name: getattr(self, name) for name in TABLES}
+        return replace(
+            self,
+            **{n: f.assign(holding_id=f["holding_id"].map(numbers)) for n, f in frames.items()},
+        )
+
+
+def worded_farms(farm_list: FarmList, _: Translator) -> pd.DataFrame:
+    """The farms in list order, with their planned visit and a `note` on thin data."""
+    visit = farm_list.plan[["holding_id", "ground", "announced", "due_on", "completed_on"]]
+    farms = farm_list.farms.merge(visit, how="left").sort_values(["species", "canton_rank"])
+    notes = {
+        "thin_herd": _("Few animals or movements on record, so its rates are uncertain."),
+        "thin_age": _("Opened less than a year ago."),
+        "thin_census": _("No recent farm census."),
+        "thin_visits": _("No past visit on record."),
+    }
+    farms["note"] = ""
+    for flag, note in notes.items():
+        farms.loc[farms[flag], "note"] += f"{note} "
+    farms["note"] = farms["note"].str.strip()
+    return farms.reset_index(drop=True)
+
+
+def worded_reasons(farm_list: FarmList, farms: pd.DataFrame, _: Translator) -> pd.DataFrame:
+    """`label`, `own` and `peers` as text, and `row`, the position in `farms`."""
+    keys = ["holding_id", "species"]
+    reasons = farms[keys].reset_index(names="row").merge(farm_list.reasons, on=keys)
+    names = reasons["feature"].unique()
+    units = reasons["feature"].map({name: describe(name).unit for name in names})
+    peers = _.values(reasons["peer_value"], units).where(reasons["peer_value"].notna())
+    return reasons.assign(
+        label=reasons["feature"].map({name: _.feature(name) for name in names}).astype("str"),
+        own=_.terms(reasons["category"]).fillna(_.values(reasons["value"], units)),
+        peers=_.terms(reasons["peer_category"]).fillna(peers),
+    )
+
+
+def sentences(reasons: pd.DataFrame, _: Translator) -> pd.Series:
+    """Such as "Deaths per 100 animal-years: 9.1; similar farms 2.4"."""
+    comparison = ("; " + _("similar farms") + " " + reasons["peers"]).fillna("")
+    return reasons["label"] + ": " + reasons["own"] + comparison
+
+
+def cautions(farm_list: FarmList, _: Translator) -> list[str]:
+    """What every list must say about itself."""
+    notes = []
+    if farm_list.synthetic:
+        notes.append(_("Synthetic data: these farms do not exist."))
+    explanations = {
+        "few_violations": _(
+            "The list for {species} follows a simple rule ({rule}) and gives no risk: "
+            "there are too few violations to train a model."
+        ),
+        "rule_won": _(
+            "The list for {species} follows a simple rule ({rule}) and gives no risk: "
+            "that rule did better than the model in past years."
+        ),
+    }
+    for species, ranker in farm_list.farms.groupby("species")["ranker"].first().items():
+        if explanation := explanations.get(farm_list.why[species]):
+            notes.append(explanation.format(species=_.term(species), rule=_.term(ranker)))
+    return notes
+
+
+def disclaimer(_: Translator) -> str:
+    return _(
+        "Risk is the estimated chance that a routine visit within 12 months finds a violation. "
+        "The reasons are statistical associations. They show neither a cause nor any wrongdoing."
+    )

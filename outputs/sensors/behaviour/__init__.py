@@ -1,0 +1,1 @@
+"""Behaviour pages and firmware."""

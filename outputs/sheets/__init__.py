@@ -1,0 +1,1 @@
+"""What inspectors get."""

@@ -1,0 +1,1 @@
+"""A private Prefect server, and tasks that keep records out of it."""

@@ -1,0 +1,145 @@
+"""Point Prefect at a private server, and keep the job's data out of it.
+
+Prefect reads its settings when it is imported, so import it only inside `prefect_session`.
+"""
+
+import os
+import secrets
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from pipelines.folders import work_folder
+from registries.errors import UserError
+
+T = TypeVar("T")
+
+_QUIET_AND_OFFLINE = {
+    "DO_NOT_TRACK": "1",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+    "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
+    "PREFECT_SERVER_ALLOW_EPHEMERAL_MODE": "false",
+    "PREFECT_SERVER_UI_ENABLED": "false",
+    "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+    "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
+    "PREFECT_RESULTS_PERSIST_BY_DEFAULT": "false",
+    "PREFECT_LOGGING_LEVEL": "CRITICAL",
+    "PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL",
+    "PREFECT_LOGGING_TO_API_ENABLED": "false",
+}
+_CREDENTIALS = ("PREFECT_API_AUTH_STRING", "PREFECT_API_KEY", "PREFECT_API_SSL_CERT_FILE")
+
+
+class StepFailed(Exception):
+    """All that Prefect learns of a failure: the step and the type of error."""
+
+    def __init__(self, message: str, error: Exception | None = None) -> None:
+        super().__init__(message)
+        self.error = error
+
+
+@contextmanager
+def prefect_session(
+    url: str | None = None, home: Path | None = None, port: int = 0
+) -> Iterator[None]:
+    """Use the server at `url`, else start one on loopback behind a password.
+
+    This returns at once, and the server starts while the caller reads. Given a `home` that keeps
+    its history, the server also schedules.
+    """
+    before = dict(os.environ)
+    with ExitStack() as stack:
+        stack.callback(lambda: (os.environ.clear(), os.environ.update(before)))  # type: ignore[func-returns-value]
+        folder = home or stack.enter_context(work_folder())
+        for name in before:
+            if name.upper().startswith(("PREFECT_", "OTEL_")) and not (
+                url and name in _CREDENTIALS
+            ):
+                del os.environ[name]
+        os.environ.update(_QUIET_AND_OFFLINE, PREFECT_HOME=str(folder))
+        os.environ["PREFECT_API_URL"] = url or stack.enter_context(
+            _server(folder, bool(home), port)
+        )
+        if url:
+            _require_answer()
+        try:
+            yield
+        except StepFailed as failure:
+            raise failure.error or failure from None
+        finally:
+            _flush_events()
+
+
+def step(name: str, work: Callable[[], T]) -> T:
+    """Run `work` as a task of the current flow. Prefect sees neither its result nor its errors."""
+    from prefect import task
+    from prefect.cache_policies import NO_CACHE
+
+    results: list[T] = []
+
+    @task(name=name, cache_policy=NO_CACHE, persist_result=False)
+    def run() -> None:
+        try:
+            results.append(work())
+            return
+        except StepFailed:
+            raise
+        except Exception as error:
+            failure = StepFailed(f"{name}: {type(error).__name__}", error)
+        raise failure  # outside the handler, so that the error is not chained to it
+
+    run()
+    return results[0]
+
+
+@contextmanager
+def _server(home: Path, scheduling: bool, port: int) -> Iterator[str]:
+    password = f"farmrisk:{secrets.token_urlsafe()}"
+    os.environ.update(PREFECT_API_AUTH_STRING=password, NO_PROXY="*", no_proxy="*")
+    own = {
+        "PREFECT_SERVER_API_AUTH_STRING": password,
+        "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": str(scheduling),
+    }
+    mode = "scheduling" if scheduling else "once"
+    with (
+        (home / "server.log").open("w") as log,
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", "pipelines.prefect_setup.private_server", mode, str(port)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            env=os.environ | own,
+            cwd=home,  # away from any prefect.toml or .env
+        ) as process,
+    ):
+        try:
+            bound = process.stdout.readline().strip() if process.stdout else b""
+            if not bound.isdigit():
+                raise UserError(f"Prefect's server could not listen on 127.0.0.1, port {port}.")
+            yield f"http://127.0.0.1:{int(bound)}/api"
+        finally:
+            process.kill()
+
+
+def _require_answer() -> None:
+    import httpx
+    from prefect import get_client
+
+    try:
+        with get_client(sync_client=True) as client:
+            client.read_flows(limit=1)
+    except (httpx.HTTPError, ValueError) as error:
+        raise UserError(
+            f"The Prefect server of machine.prefect_url does not answer ({type(error).__name__}). "
+            "Check its address, which ends in /api, and PREFECT_API_AUTH_STRING."
+        ) from None
+
+
+def _flush_events() -> None:
+    """Deliver the last task states while the server still runs."""
+    if worker := sys.modules.get("prefect.events.worker"):
+        worker.EventsWorker.drain_all(timeout=10)

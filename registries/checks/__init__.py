@@ -1,0 +1,1 @@
+"""Judge whether the tables are whole and fit together."""

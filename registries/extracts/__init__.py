@@ -1,0 +1,1 @@
+"""Join the tables of a delivery by holding."""

@@ -1,0 +1,86 @@
+"""Read every table of a folder as it stands, gathering the reasons to stop."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from registries.database import SQL, Database, run_sql
+from registries.errors import UserError
+from registries.parsing.reading import TableReport, survey_table
+from registries.parsing.vocabulary import fold
+from registries.schema import Table
+from registries.settings import InputSettings, section
+from registries.sources.files import data_files, table_files
+from registries.tables import TABLES
+
+
+@dataclass(frozen=True)
+class Folder:
+    files: list[Path]
+    unread: list[Path]
+    reports: dict[str, TableReport]  # of the tables that are present
+    stops: list[str]
+
+
+def read_folder(
+    db: Database,
+    folder: Path,
+    settings: InputSettings,
+    required: tuple[str, ...],
+    store: dict[str, str],
+) -> Folder:
+    """Create `raw_<name>` for every declared table, empty where it is absent."""
+    run_sql(db, SQL / "extracts/identifiers.sql")
+    stops = [
+        f"{section(name)}: there is no such table, only {', '.join(TABLES)}."
+        for name in settings.tables
+        if name not in TABLES
+    ]
+    paths = {}
+    for name in TABLES:
+        try:
+            paths[name] = table_files(folder, name, settings.mapping(name))
+        except UserError as error:
+            stops.append(str(error))
+    files = list(dict.fromkeys(path for found in paths.values() for path in found))
+    simulated = folder / "truth"  # the simulator's answers, which no run may see
+    unread = sorted(p for p in set(data_files(folder)) - set(files) if p.parent != simulated)
+    reports = {}
+    for name in TABLES:
+        table = _as_needed(TABLES[name], findings=paths.get("findings") != [])
+        own = {} if table.open_ended else store
+        report = survey_table(db, table, paths.get(name, []), settings.mapping(name), own)
+        db.execute(f"ALTER TABLE {name} RENAME TO raw_{name}")
+        stops += report.stops
+        if paths.get(name):
+            reports[name] = report
+            if name in required and not report.rows_used and not report.stops:
+                stops.append(
+                    " ".join([f"{name}: it has no rows to use.", *map(str, report.problems)])
+                )
+        elif name in paths:
+            near = [
+                p.name for p in unread if p.parent == folder and fold(p.name).startswith(fold(name))
+            ]
+            if near or name in required:
+                though = f", though there is {near[0]}" if near else ""
+                stops.append(
+                    f"{name}: the table is missing{though}. Save it as {name}.csv, .xlsx or "
+                    f".parquet, or set files under {section(name)}, which `farmrisk init` drafts."
+                )
+    visits = reports.get("inspections")
+    if (
+        "findings" in reports
+        and visits
+        and visits.columns
+        and "inspection_id" not in visits.columns
+    ):
+        stops.append("inspections: the column `inspection_id` is missing, which findings refer to.")
+    return Folder(files, unread, reports, stops)
+
+
+def _as_needed(table: Table, findings: bool) -> Table:
+    """Without findings, only the visit's own row can say how it went."""
+    if table.name != "inspections" or findings:
+        return table
+    columns = (replace(c, required=True) if c.name == "violation" else c for c in table.columns)
+    return replace(table, columns=tuple(columns), one_of=())

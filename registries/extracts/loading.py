@@ -1,0 +1,151 @@
+"""Load a folder of extracts into the tables that features are made from."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from pathlib import Path
+
+from registries.checks.coverage import Span, covered_span
+from registries.checks.joins import Match, match_rates, match_stops, numbering_stops
+from registries.checks.quality import Quality, assess
+from registries.database import SQL, Database, run_sql
+from registries.errors import UserError
+from registries.extracts.folder import read_folder
+from registries.parsing.problems import write_rejects
+from registries.parsing.reading import TableReport
+from registries.parsing.vocabulary import breed_type
+from registries.settings import InputSettings, section
+from registries.species import MOVEMENT_TABLES
+from registries.tables import TABLES
+
+STALE_AFTER_DAYS = dict.fromkeys(MOVEMENT_TABLES, 31) | {"inspections": 366}
+
+# The large tables are never held as text.
+_COMPACT = {
+    **dict.fromkeys(("animal_id", "dam_id"), "animal_key({0})"),
+    **dict.fromkeys(("event", "arrival_event", "leaving_event"), "{0}::event_kind"),
+    "name": "CASE WHEN {0} IS NOT NULL THEN is_real_name({0}) END",
+}
+_ALSO_FROM = {
+    ("holdings", "lat"): [("holdings", "north")],
+    ("holdings", "lon"): [("holdings", "east")],
+    ("inspections", "violation"): [("findings", "inspection_id")],
+    ("cattle_events", "notified_on"): [
+        ("cattle_stays", "arrival_notified_on"),
+        ("cattle_stays", "leaving_notified_on"),
+    ],
+} | {
+    ("cattle_events", column): [("cattle_stays", "animal_id")]
+    for column in (None, "animal_id", "holding_id", "event", "event_date")
+}
+
+
+@dataclass(frozen=True)
+class Extracts:
+    db: Database
+    files: list[Path]
+    reports: dict[str, TableReport]
+    settings: InputSettings
+    matches: list[Match]
+    unread: list[Path]  # files that look like data and belong to no table
+    _spans: dict[tuple[str, date | None], Span | None] = field(default_factory=dict)
+
+    def has(self, table: str, column: str | None = None) -> bool:
+        """By the headers, whatever the cells hold."""
+        if table in self.reports and (column is None or column in self.reports[table].columns):
+            return True
+        return any(self.has(*other) for other in _ALSO_FROM.get((table, column), []))
+
+    def daily_counts(self, table: str, before: date | None) -> dict[date, int]:
+        query = """SELECT day, sum(records) FROM daily_counts
+            WHERE source = ? AND known_on < ? GROUP BY day"""
+        return dict(self.db.execute(query, [table, before or date.max]).fetchall())
+
+    def coverage(self, table: str, before: date | None = None) -> Span | None:
+        """With `before`, from the records known before that day alone."""
+        if (table, before) not in self._spans:
+            span = covered_span(self.daily_counts(table, before))
+            if span:
+                stated = self.settings.mapping(self._read_as(table))
+                start = stated.coverage_start or span.start
+                end = min(stated.coverage_end or span.end, (before or date.max) - timedelta(1))
+                span = Span(start, end) if start <= end else None
+            self._spans[table, before] = span
+        return self._spans[table, before]
+
+    def resolve_as_of(self, as_of: date | None) -> date:
+        """The day of the run. A stale extract must never pass for a quiet herd."""
+        ends = {table: span.end for table in STALE_AFTER_DAYS if (span := self.coverage(table))}
+        if as_of is None:
+            if not ends:
+                raise UserError(
+                    "There are no movements or inspections to date the run. Give --as-of."
+                )
+            as_of = min([ends[t] for t in MOVEMENT_TABLES if t in ends] or ends.values())
+            as_of += timedelta(1)
+        stale = [
+            f"{self._read_as(table)} ends on {end}, {(as_of - end).days:,} days before the as-of "
+            f"date {as_of}. Export it again, or give an earlier --as-of. If it is complete, set "
+            f"coverage_end under {section(self._read_as(table))}."
+            for table, end in ends.items()
+            if (as_of - end).days > STALE_AFTER_DAYS[table]
+        ]
+        if stale:
+            raise UserError("\n".join(stale))
+        return as_of
+
+    def write_rejects(self, path: Path) -> None:
+        write_rejects(self.db, path)
+
+    def quality(self, as_of: date | None) -> Quality:
+        return assess(self, as_of)
+
+    def _read_as(self, table: str) -> str:
+        from_stays = table == "cattle_events" and table not in self.reports
+        return "cattle_stays" if from_stays else table
+
+
+def load_extracts(
+    db: Database,
+    folder: Path,
+    settings: InputSettings,
+    required: tuple[str, ...] = ("holdings", "inspections"),
+) -> Extracts:
+    """Read, check and join the tables. One UserError gives every reason to stop."""
+    extracts, stops = survey_extracts(db, folder, settings, required)
+    if stops:
+        raise UserError("\n".join(stops))
+    return extracts
+
+
+def survey_extracts(
+    db: Database,
+    folder: Path,
+    settings: InputSettings,
+    required: tuple[str, ...] = ("holdings", "inspections"),
+) -> tuple[Extracts, list[str]]:
+    """Whatever can be read, and the reasons why no run may use it."""
+    read = read_folder(db, folder, settings, required, _COMPACT)
+    _type_breeds(db)
+    named = "animals" in read.reports and "name" in read.reports["animals"].columns
+    for step in ("keys", "holdings", "records", "cattle"):
+        run_sql(db, SQL / f"extracts/{step}.sql", named=named)
+    run_sql(db, SQL / "checks/daily_counts.sql")
+    matches = match_rates(db, read.reports)
+    stops = read.stops + numbering_stops(db)
+    stops += match_stops(matches, read.reports, settings.min_matched_share)
+    db.execute("DROP MACRO TABLE links_of; DROP TABLE links; DROP TABLE breed_types")
+    for name in TABLES:
+        db.execute(f"DROP TABLE IF EXISTS raw_{name}")
+    return Extracts(db, read.files, read.reports, settings, matches, read.unread), stops
+
+
+def _type_breeds(db: Database) -> None:
+    query = "SELECT DISTINCT breed FROM raw_animals WHERE breed_type IS NULL AND breed IS NOT NULL"
+    types = {
+        breed: kind for (breed,) in db.execute(query).fetchall() if (kind := breed_type(breed))
+    }
+    db.execute(
+        "CREATE TABLE breed_types AS "
+        "SELECT unnest(?::VARCHAR[]) AS breed, unnest(?::VARCHAR[]) AS usual_type",
+        [list(types), list(types.values())],
+    )

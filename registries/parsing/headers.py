@@ -1,0 +1,68 @@
+"""Tell which of a file's headers holds which declared column."""
+
+from difflib import get_close_matches
+
+from registries.errors import UserError
+from registries.parsing.vocabulary import fold, spellings
+from registries.schema import Table
+from registries.settings import TableMapping, section
+
+
+def candidates(table: Table, mapping: TableMapping, header: list[str]) -> dict[str, list[int]]:
+    """Column -> positions of the headers that fit it best. More than one is a tie."""
+    folded = [fold(name) for name in header]
+    taken = {fold(name) for name in mapping.columns.values()}
+    found = {}
+    for name in table.column_names:
+        if name in mapping.constants or mapping.columns.get(name) == "":
+            continue
+        if name in mapping.columns:
+            exact = [i for i, text in enumerate(header) if text.strip() == mapping.columns[name]]
+            ranks = [
+                exact,
+                [i for i, text in enumerate(folded) if text == fold(mapping.columns[name])],
+            ]
+        else:
+            ranks = [
+                [i for i, text in enumerate(folded) if text in words and text not in taken]
+                for words in _usual_headers(table, name)
+            ]
+        if best := next(filter(None, ranks), None):
+            found[name] = best
+    if table.name == "livestock" and "category" in found and "species" not in mapping.constants:
+        found.setdefault("species", found["category"])  # the Swiss animal code tells the species
+    return found
+
+
+def match_header(table: Table, mapping: TableMapping, header: list[str]) -> dict[str, int]:
+    """Column -> position. Raises UserError for missing and doubled columns, all at once."""
+    found = candidates(table, mapping, header)
+    setting = section(table.name, "columns")
+    problems = [
+        f"{' and '.join(repr(header[i]) for i in positions)} could each be `{name}`. "
+        f"Name the right one under {setting}, or rename one if they are spelled alike."
+        for name, positions in found.items()
+        if len(positions) > 1
+    ]
+    used = {i for positions in found.values() for i in positions}
+    spare = [text for i, text in enumerate(header) if i not in used and text.strip()]
+    for column in table.columns:
+        wanted = mapping.columns.get(column.name)
+        if column.name not in found | mapping.constants and (column.required or wanted):
+            guess = get_close_matches(wanted or column.name, spare, 1) or ["its header"]
+            problems.append(
+                f"the column `{wanted or column.name}` is missing. Add it, or write "
+                f'{column.name} = "{guess[0]}" under {setting}.'
+            )
+    if problems:
+        shown = ", ".join(repr(text[:40]) for text in header[:30])
+        raise UserError("\n  ".join([*problems, f"The headers found are {shown}."]))
+    return {name: positions[0] for name, positions in found.items()}
+
+
+def _usual_headers(table: Table, name: str) -> list[set[str]]:
+    ranks = [[name]]
+    if not table.open_ended or name == "holding_id":  # a further column may have any name
+        for known in (spellings("headers"), spellings("last_resort")):
+            ranks.append(known.get(name, []) + known.get(f"{table.name}.{name}", []))
+    return [set(map(fold, words)) for words in ranks]

@@ -1,0 +1,100 @@
+"""Why a row is not used, and what the user can do about it."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+from registries.database import Database
+from registries.parsing.vocabulary import IGNORE, codes_of
+from registries.schema import Column, Table
+from registries.settings import section
+
+EMPTY = "required value is empty"
+RAGGED = "more or fewer cells than the header"
+CONFLICT = "conflicting duplicate of a key"
+REPEAT = "duplicate of another row"
+HEADER = "repeats the header"
+LEFT_OUT = "left out by its code"
+HARMLESS = (REPEAT, HEADER, LEFT_OUT)  # no information is lost, so they stop nothing
+
+REJECT_COLUMNS = ("table", "file", "row", "column", "problem")
+_SHOWN = 12  # kinds of problem per table
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Rows of one file that share a fault. The examples quote cells: keep them out of logs."""
+
+    file: str
+    column: str
+    problem: str
+    rows: int
+    examples: tuple[tuple[int, str], ...]  # row and value
+    remedy: str
+
+    def __str__(self) -> str:
+        place = f"{self.file}, column `{self.column}`" if self.column else self.file
+        examples = ", ".join(
+            f"row {row}" + (f" ({value})" if value else "") for row, value in self.examples
+        )
+        count = f"{self.rows:,} row{'s' * (self.rows != 1)}"
+        return f"{place}: {self.problem} in {count}: {examples}. {self.remedy}".strip()
+
+
+def describe(problems: tuple[Problem, ...]) -> list[str]:
+    lines = [str(problem) for problem in problems[:_SHOWN]]
+    if len(problems) > _SHOWN:
+        lines.append("`farmrisk check --rejects FILE` lists the rest.")
+    return lines
+
+
+def unreadable(column: Column) -> str:
+    if column.kind in ("number", "integer"):
+        noun = "a whole number" if column.kind == "integer" else "a number"
+        low = "" if column.low is None else f" from {column.low:.0f}"
+        high = "" if column.high is None else f" to {column.high:.0f}"
+        return f"not {noun}{low}{high or ' up' * bool(low)}"
+    return {
+        "id": "damaged identifier",
+        "text": "not a usable name",
+        "code": "unknown code",
+        "boolean": "neither yes nor no",
+    }.get(column.kind, f"not a {column.kind}")
+
+
+def remedy(table: Table, name: str, problem: str) -> str:
+    if problem in HARMLESS:
+        return ""
+    if problem == EMPTY:
+        return "Fill it in, or remove the row."
+    if problem == RAGGED:
+        return "Look for a cut-off row, or a delimiter inside a cell without quotation marks."
+    if problem == CONFLICT:
+        return f"Keep one row per {', '.join(table.key)}."
+    if name not in table.column_names:
+        return f"Correct it, or list the column in text_columns under {section(table.name)}."
+    column = table.column(name)
+    if column.kind in ("code", "boolean"):
+        choices = ", ".join((*codes_of(column), IGNORE))
+        return f"Map it under {section(table.name, 'codes', name)} to one of {choices}."
+    if column.kind == "text":
+        return f"Give one plain name, or map it under {section(table.name, 'codes', name)}."
+    if column.kind == "id":
+        return "A spreadsheet may have rounded it. Export the column as text."
+    if column.kind in ("date", "timestamp"):
+        return f'Correct it, or set date_format (such as "%d/%m/%y") under {section(table.name)}.'
+    return "Correct it, and leave out any unit."
+
+
+def write_rejects(db: Database, path: Path) -> None:
+    """Every row not used. File names and headers are the user's, so none may start a formula."""
+    result = db.execute("FROM rejects ORDER BY ALL")
+    with path.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(out)
+        writer.writerow(REJECT_COLUMNS)
+        while rows := result.fetchmany(10_000):
+            writer.writerows([inert(cell) for cell in row] for row in rows)
+
+
+def inert(cell: object) -> object:
+    return f"'{cell}" if str(cell).startswith(("=", "+", "-", "@", "\t", "\r")) else cell

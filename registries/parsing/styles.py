@@ -1,0 +1,125 @@
+"""Learn how one file writes its dates, numbers and codes."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from registries.database import Database
+from registries.parsing.vocabulary import codes_of, is_coded, recognise
+from registries.schema import Column
+from registries.settings import TableMapping
+from registries.sources.text import Source
+
+MAX_CODES = 5_000  # distinct spellings in a coded column; the rarest beyond this are rejected
+
+DATES = ("date", "timestamp")
+NUMBERS = ("number", "integer")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A declared column, and where one file has it."""
+
+    column: Column
+    text: str  # SQL
+    header: str | None = None  # None for a constant
+    typed: str | None = None  # SQL, where the file itself stores a date or a number
+
+
+@dataclass(frozen=True)
+class Style:
+    codes: dict[str, dict[str, str]]  # column -> cell -> meaning
+    first_part: str | None  # of a date with slashes: "day" or "month"
+    excel_days: bool
+    decimal: str | None
+    doubts: tuple[str, ...]  # what only a setting can resolve
+
+
+def learn_style(
+    db: Database, source: Source, rows: str, cells: list[Cell], mapping: TableMapping
+) -> Style:
+    """Weigh the evidence in `rows`, which is the source or its first rows."""
+    as_text = [cell for cell in cells if not cell.typed]
+    dates = [cell for cell in as_text if cell.column.kind in DATES]
+    numbers = [cell for cell in as_text if cell.column.kind in NUMBERS]
+    date_forms = _forms(db, rows, dates, _DATE_FORM)
+    number_forms = _forms(db, rows, numbers, _NUMBER_FORM)
+    doubts = []
+
+    orders = [] if mapping.date_format else [f for f in ("day", "month") if f in date_forms]
+    if len(orders) == 2:
+        doubts.append(
+            f"{date_forms['day']} has the day first, but {date_forms['month']} the month. "
+            "Correct one, or set date_format"
+        )
+    elif "either" in date_forms and not orders and not mapping.date_format:
+        doubts.append(
+            f"{date_forms['either']} is ambiguous: the day or the month could come first. "
+            'Set date_format = "%d/%m/%Y" or "%m/%d/%Y"'
+        )
+
+    marks = [mark for mark in ".," if mark in number_forms]
+    decimal = mapping.decimal or (marks[0] if len(marks) == 1 else None)
+    if "?," not in number_forms and (
+        not source.delimiter or (source.delimiter == "," and not decimal and not marks)
+    ):
+        decimal = "."  # how spreadsheets store numbers, and comma-separated files write them
+    if not decimal and (example := number_forms.get("?,") or number_forms.get("?.")):
+        doubts.append(
+            f"{example} is ambiguous: the mark could set off decimals or thousands. "
+            'Set decimal = "." or decimal = ","'
+        )
+
+    codes = learn_codes(db, rows, cells, mapping)
+    first_part = orders[0] if len(orders) == 1 else None
+    return Style(codes, first_part, "excel" in date_forms, decimal, tuple(doubts))
+
+
+def learn_codes(
+    db: Database, rows: str, cells: list[Cell], mapping: TableMapping
+) -> dict[str, dict[str, str]]:
+    return {
+        cell.column.name: _codes(db, rows, cell, mapping.codes.get(cell.column.name, {}))
+        for cell in cells
+        if is_coded(cell.column) or cell.column.name in mapping.codes
+    }
+
+
+def usual_format(db: Database, rows: str, cell: Cell, first_part: str | None) -> str | None:
+    """The format of the column's first date, unless it is ISO. It only picks the fast path."""
+    found = db.execute(f"SELECT {cell.text} AS t FROM {rows} WHERE t <> '' LIMIT 1").fetchall()
+    slashes = {"day": ["%d/%m/%Y"], "month": ["%m/%d/%Y"]}.get(first_part or "", [])
+    for day in ("%d.%m.%Y", *slashes) if found else ():
+        for time in ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f"):
+            with suppress(ValueError):
+                datetime.strptime(found[0][0], day + time)
+                return day + time
+    return None
+
+
+_DATE_FORM = """CASE WHEN t LIKE '____-%' OR t LIKE '__.__.%' THEN NULL
+    WHEN is_excel_day(t) THEN 'excel' ELSE first_part_of(t) END"""
+_NUMBER_FORM = """CASE WHEN NOT (contains(t, '.') OR contains(t, ',')) THEN NULL
+    WHEN is_doubtful_number(t) THEN if(contains(t, ','), '?,', '?.') ELSE decimal_mark_of(t) END"""
+
+
+def _forms(db: Database, rows: str, cells: list[Cell], form: str) -> dict[str, str]:
+    """Each telling form that occurs in the cells, with an example."""
+    if not cells:
+        return {}
+    texts = ", ".join(cell.text for cell in cells)
+    found = db.execute(
+        f"""SELECT {form} AS form, min(t), arg_min(i, t)
+        FROM (SELECT unnest([{texts}]) AS t, unnest(range({len(cells)})) AS i FROM {rows})
+        WHERE form IS NOT NULL GROUP BY form"""
+    ).fetchall()
+    return {name: f"{text!r} in `{cells[i].column.name}`" for name, text, i in found}
+
+
+def _codes(db: Database, rows: str, cell: Cell, own: dict[str, str]) -> dict[str, str]:
+    found = db.execute(
+        f"SELECT {cell.text} AS t FROM {rows} WHERE t IS NOT NULL GROUP BY t "
+        f"ORDER BY count(*) DESC, t LIMIT {MAX_CODES}"
+    ).fetchall()
+    texts = [*(text for (text,) in found), *codes_of(cell.column)]
+    return {text: code for text in texts if (code := recognise(cell.column, text, own))}

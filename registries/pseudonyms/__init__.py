@@ -1,0 +1,1 @@
+"""Hand extracts over without real numbers, and get them back."""

@@ -1,0 +1,1 @@
+"""Driving times from a local road map."""

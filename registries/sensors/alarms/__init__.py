@@ -1,0 +1,1 @@
+"""Synthetic herds with known illnesses."""

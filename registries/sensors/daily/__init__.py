@@ -1,0 +1,1 @@
+"""Measures by animal and day, for alarms and patterns."""
