@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-_FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
+from registries.spreadsheet_text import FORMULA
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
@@ -23,7 +23,7 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
 
 def _defused(values: pd.Series) -> pd.Series:
     text = values.astype("str")
-    return text.mask(text.str.contains(_FORMULA, na=False), "'" + text)
+    return text.mask(text.str.contains(FORMULA, na=False), "'" + text)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from pipelines.commands.options import (
     require_new_file,
 )
 from registries.errors import UserError
+from registries.species import MOVEMENT_TABLES
 
 if TYPE_CHECKING:
     from registries.extracts.loading import Extracts
@@ -32,15 +33,14 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
     from pipelines.loading import scratch_database
     from pipelines.settings import load_settings
     from registries.extracts.loading import survey_extracts
+    from registries.extracts.rejects import rejected_rows, write_rejects
 
     require_new_file(rejects, "--rejects")
     settings = load_settings(config, extracts)
     with scratch_database(settings) as db:
         found, stops = survey_extracts(db, extracts, settings.input)
         try:
-            if as_of or any(
-                map(found.coverage, ("cattle_events", "pig_transports", "inspections"))
-            ):
+            if as_of or any(map(found.coverage, (*MOVEMENT_TABLES, "inspections"))):
                 as_of = found.resolve_as_of(as_of)
         except UserError as error:
             stops.append(str(error))
@@ -48,7 +48,7 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
             if lines:
                 click.echo("\n  ".join([title, *lines]) + "\n")
         if rejects:
-            found.write_rejects(rejects)
+            write_rejects(rejected_rows(found), rejects)
     if stops:
         raise UserError("\n".join(["a run would stop on these extracts.", *stops]))
     click.echo(f"The extracts are ready for a run as of {as_of}.")
@@ -57,24 +57,29 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
 def _sections(
     found: "Extracts", folder: Path, as_of: date | None
 ) -> Iterator[tuple[str, list[str]]]:
+    from registries.extracts.quality import assess_quality
     from registries.parsing.problems import describe
 
-    quality = found.quality(as_of)
-    spans = {row["table"]: f"  {row['start']} to {row['end']}" for row in quality.coverage}
-    if not found.reports.get("cattle_events") and "cattle_events" in spans:
-        spans["cattle_stays"] = spans["cattle_events"]
-    row = "{table:<16}{rows_read:>12,}{rows_used:>12,}{rows_rejected:>10,}"
+    quality = assess_quality(found, as_of)
+    spans = {found.read_as(t): f"  {s.start} to {s.end}" for t, s in quality.coverage.items()}
+    row = "{0.table:<16}{0.rows_read:>12,}{0.rows_used:>12,}{0.rows_rejected:>10,}"
     yield (
         f"{'Table':<18}{'Rows read':>12}{'Used':>12}{'Rejected':>10}  Coverage",
-        [row.format(**table) + spans.get(table["table"], "") for table in quality.tables],
+        [row.format(count) + spans.get(count.table, "") for count in quality.tables],
     )
     sound = [report for report in found.reports.values() if not report.stops]
     yield "Rows not used", [line for report in sound for line in describe(report.problems)]
-    gaps = [row for row in quality.filled if row["share"] < 1]
-    yield "Columns partly filled", [f"{r['table']}.{r['column']}: {r['share']:.1%}" for r in gaps]
-    yield "Matches", [f"{r['table']} in {r['target']}: {r['share']:.1%}" for r in quality.matches]
-    thin = "{table} {month}: {rows:,} rows, usually {usual:,}"
-    yield "Thin months", [thin.format(**row) for row in quality.thin_months]
+    gaps = [f"{gap.table}.{gap.column}: {gap.share:.1%}" for gap in quality.partly_filled]
+    yield "Columns partly filled", gaps
+    yield "Matches", [f"{m.table} in {m.target}: {m.share:.1%}" for m in quality.matches]
+    yield (
+        "Thin months",
+        [
+            f"{table} {thin.month}: {thin.rows:,} rows, usually {thin.usual:,}"
+            for table, months in quality.thin_months.items()
+            for thin in months
+        ],
+    )
     if any(report.rows_used for name, report in found.reports.items() if "cattle" in name):
         from features.history import count_contradictions
 

@@ -17,9 +17,10 @@ from outputs.stored.manifest import file_hash
 from pipelines.job.request import Request
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
-from registries.checks.quality import Quality
 from registries.errors import UserError
 from registries.extracts.loading import Extracts
+from registries.extracts.quality import Quality, assess_quality
+from registries.extracts.rejects import rejected_rows, write_rejects
 from registries.overrides import read_overrides
 from registries.sources.files import is_synthetic
 
@@ -94,8 +95,8 @@ def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[st
 
 def gather_inputs(extracts: Extracts, as_of: date, request: Request, draft: Path) -> Inputs:
     settings = request.settings
-    extracts.write_rejects(draft / "rejects.csv")
-    quality = extracts.quality(as_of)
+    write_rejects(rejected_rows(extracts), draft / "rejects.csv")
+    quality = assess_quality(extracts, as_of)
     overrides = read_overrides(extracts.db, request.overrides).to_pandas()
     snapshots = snapshots_at(extracts, as_of, settings)
     most = 0 if request.model else settings.model.training_years

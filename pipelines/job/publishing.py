@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -117,7 +118,7 @@ def write_manifest(
         "capacity": basis.capacity.to_dict(),
         "shortfall": sum(row["shortfall"] for row in planned.summary),
         "overrides": inputs.overrides.to_dict("records"),
-        "row_counts": inputs.quality.tables,
+        "row_counts": [asdict(count) for count in inputs.quality.tables],
         **facts,
     }
     (draft / manifest.NAME).write_text(

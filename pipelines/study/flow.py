@@ -22,6 +22,7 @@ from pipelines.settings import Settings
 from pipelines.study import checkpoints, workers
 from pipelines.study.checkpoints import Job
 from registries.errors import UserError
+from registries.extracts.quality import assess_quality
 from registries.sources.files import is_synthetic
 
 Say = Callable[[str], None]
@@ -68,7 +69,7 @@ def _prepare(study: Study, say: Say) -> tuple[dict[str, Dataset], dict]:
     datasets, left_out = {}, {}
     with open_extracts(study.extracts, study.settings) as extracts:
         as_of = extracts.resolve_as_of(study.as_of)
-        quality = extracts.quality(as_of)
+        quality = assess_quality(extracts, as_of)
         known = species_to_rank(extracts, as_of)
         if unknown := set(study.species) - set(known):
             raise UserError(f"The extracts have no {min(unknown)}. They have: {', '.join(known)}.")
@@ -97,7 +98,7 @@ def _prepare(study: Study, say: Say) -> tuple[dict[str, Dataset], dict]:
         "features": asdict(study.settings.features),
         "left_out": left_out,
         "absent_tables": [name for name in quality.absent_tables if name not in _NOT_MISSED],
-        "rows_rejected": sum(int(table["rows_rejected"]) for table in quality.tables),
+        "rows_rejected": sum(table.rows_rejected for table in quality.tables),
         "synthetic": is_synthetic(study.extracts),
         "versions": checkpoints.versions(),
     }

@@ -23,6 +23,13 @@ class Span:
     end: date  # inclusive
 
 
+@dataclass(frozen=True)
+class ThinMonth:
+    month: str  # such as 2020-03
+    rows: int
+    usual: int
+
+
 def covered_span(counts: dict[date, int]) -> Span | None:
     """The stretch of days that most exceeds `_THIN` times the usual rate."""
     if not counts:
@@ -39,8 +46,8 @@ def covered_span(counts: dict[date, int]) -> Span | None:
     return Span(date.fromordinal(first), date.fromordinal(last))
 
 
-def thin_months(counts: dict[date, int], span: Span) -> list[tuple[str, int, int]]:
-    """Month, records and usual records, for whole months of the span with under half the usual."""
+def thin_months(counts: dict[date, int], span: Span) -> list[ThinMonth]:
+    """The whole months of the span that have under half their usual records."""
     records: Counter[tuple[int, int]] = Counter()
     for day, count in counts.items():
         records[day.year, day.month] += count
@@ -52,7 +59,7 @@ def thin_months(counts: dict[date, int], span: Span) -> list[tuple[str, int, int
         peers = [other for other in months if other[1] == month[1] and other != month]
         usual = median(records[other] for other in peers or months)
         if usual >= 50 and records[month] < usual / 2:
-            thin.append((f"{month[0]}-{month[1]:02}", records[month], round(usual)))
+            thin.append(ThinMonth(f"{month[0]}-{month[1]:02}", records[month], round(usual)))
     return thin
 
 

@@ -6,11 +6,9 @@ from pathlib import Path
 
 from registries.checks.coverage import Span, covered_span
 from registries.checks.joins import Match, match_rates, match_stops, numbering_stops
-from registries.checks.quality import Quality, assess
 from registries.database import SQL, Database, run_sql
 from registries.errors import UserError
 from registries.extracts.folder import read_folder
-from registries.parsing.problems import write_rejects
 from registries.parsing.reading import TableReport
 from registries.parsing.vocabulary import breed_type
 from registries.settings import InputSettings, section
@@ -65,7 +63,7 @@ class Extracts:
         if (table, before) not in self._spans:
             span = covered_span(self.daily_counts(table, before))
             if span:
-                stated = self.settings.mapping(self._read_as(table))
+                stated = self.settings.mapping(self.read_as(table))
                 start = stated.coverage_start or span.start
                 end = min(stated.coverage_end or span.end, (before or date.max) - timedelta(1))
                 span = Span(start, end) if start <= end else None
@@ -83,9 +81,9 @@ class Extracts:
             as_of = min([ends[t] for t in MOVEMENT_TABLES if t in ends] or ends.values())
             as_of += timedelta(1)
         stale = [
-            f"{self._read_as(table)} ends on {end}, {(as_of - end).days:,} days before the as-of "
+            f"{self.read_as(table)} ends on {end}, {(as_of - end).days:,} days before the as-of "
             f"date {as_of}. Export it again, or give an earlier --as-of. If it is complete, set "
-            f"coverage_end under {section(self._read_as(table))}."
+            f"coverage_end under {section(self.read_as(table))}."
             for table, end in ends.items()
             if (as_of - end).days > STALE_AFTER_DAYS[table]
         ]
@@ -93,13 +91,8 @@ class Extracts:
             raise UserError("\n".join(stale))
         return as_of
 
-    def write_rejects(self, path: Path) -> None:
-        write_rejects(self.db, path)
-
-    def quality(self, as_of: date | None) -> Quality:
-        return assess(self, as_of)
-
-    def _read_as(self, table: str) -> str:
+    def read_as(self, table: str) -> str:
+        """The name under which the office delivered the table."""
         from_stays = table == "cattle_events" and table not in self.reports
         return "cattle_stays" if from_stays else table
 

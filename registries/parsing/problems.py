@@ -1,10 +1,7 @@
 """Why a row is not used, and what the user can do about it."""
 
-import csv
 from dataclasses import dataclass
-from pathlib import Path
 
-from registries.database import Database
 from registries.parsing.vocabulary import IGNORE, codes_of
 from registries.schema import Column, Table
 from registries.settings import section
@@ -17,7 +14,6 @@ HEADER = "repeats the header"
 LEFT_OUT = "left out by its code"
 HARMLESS = (REPEAT, HEADER, LEFT_OUT)  # no information is lost, so they stop nothing
 
-REJECT_COLUMNS = ("table", "file", "row", "column", "problem")
 _SHOWN = 12  # kinds of problem per table
 
 
@@ -84,17 +80,3 @@ def remedy(table: Table, name: str, problem: str) -> str:
     if column.kind in ("date", "timestamp"):
         return f'Correct it, or set date_format (such as "%d/%m/%y") under {section(table.name)}.'
     return "Correct it, and leave out any unit."
-
-
-def write_rejects(db: Database, path: Path) -> None:
-    """Every row not used. File names and headers are the user's, so none may start a formula."""
-    result = db.execute("FROM rejects ORDER BY ALL")
-    with path.open("w", encoding="utf-8", newline="") as out:
-        writer = csv.writer(out)
-        writer.writerow(REJECT_COLUMNS)
-        while rows := result.fetchmany(10_000):
-            writer.writerows([inert(cell) for cell in row] for row in rows)
-
-
-def inert(cell: object) -> object:
-    return f"'{cell}" if str(cell).startswith(("=", "+", "-", "@", "\t", "\r")) else cell

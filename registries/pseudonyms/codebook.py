@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from registries.database import connect
-from registries.parsing.problems import inert
 from registries.parsing.reading import read_table
 from registries.schema import Column, Table
+from registries.spreadsheet_text import inert
 
 CODEBOOK = Table(
     "codebook",

@@ -1,5 +1,4 @@
 import csv
-import json
 import random
 import re
 from collections import Counter
@@ -10,9 +9,11 @@ from pathlib import Path
 import pytest
 
 from pipelines.settings import load_settings
-from registries.checks.coverage import Span, covered_span, thin_months
+from registries.checks.coverage import Span, ThinMonth, covered_span, thin_months
 from registries.errors import UserError
 from registries.extracts.loading import load_extracts
+from registries.extracts.quality import assess_quality
+from registries.extracts.rejects import rejected_rows, write_rejects
 from registries.reference import reference_page
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -136,14 +137,20 @@ def test_quality_and_rejects_name_nobody(load, tmp_path):
         cattle_events=EVENTS + "A,SECRET,birth,2020-01-05,\n",
     )
     found.db.execute("DROP TABLE cattle_events; DROP TABLE animals")
-    found.db.execute("UPDATE rejects SET file = '=1+1.csv'")
-    quality = found.quality(date(2020, 2, 1))
-    found.write_rejects(tmp_path / "rejects.csv")
-    assert "SECRET" not in json.dumps(asdict(quality))
-    assert [quality.tables[0][f"rows_{n}"] for n in ("read", "used", "rejected")] == [2, 1, 1]
+    found.db.execute("UPDATE rejects SET file = ' =1+1.csv'")
+    quality = assess_quality(found, date(2020, 2, 1))
+    write_rejects(rejected_rows(found), tmp_path / "rejects.csv")
+    assert "SECRET" not in repr(quality)
+    assert asdict(quality.tables[0]) == {
+        "table": "holdings",
+        "files": 1,
+        "rows_read": 2,
+        "rows_used": 1,
+        "rows_rejected": 1,
+    }
     assert list(csv.reader((tmp_path / "rejects.csv").read_text().splitlines()))[1][:3] == [
         "holdings",
-        "'=1+1.csv",
+        "' =1+1.csv",
         "3",
     ]
 
@@ -175,7 +182,7 @@ def test_a_thin_month_is_found_and_a_quiet_season_is_not():
         {day: 2 if day.month == 7 else 20 for day in days(date(2019, 1, 1), date(2022, 12, 31))}
     )
     counts -= Counter(dict.fromkeys(days(date(2020, 3, 1), date(2020, 3, 31)), 19))
-    assert thin_months(counts, covered_span(counts)) == [("2020-03", 31, 620)]
+    assert thin_months(counts, covered_span(counts)) == [ThinMonth("2020-03", 31, 620)]
 
 
 def test_french_stays_load_by_the_documented_mapping(db, folder, reference_data):

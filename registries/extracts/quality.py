@@ -1,0 +1,88 @@
+"""What the data report says about the extracts. It holds no identifier and no cell value."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from registries.checks.coverage import DATED_TABLES, Span, ThinMonth, thin_months
+from registries.checks.joins import Match
+from registries.extracts.loading import Extracts
+from registries.tables import TABLES
+
+
+@dataclass(frozen=True)
+class RowCount:
+    table: str
+    files: int
+    rows_read: int
+    rows_used: int
+    rows_rejected: int
+
+
+@dataclass(frozen=True)
+class RejectCount:
+    table: str
+    column: str
+    problem: str
+    rows: int
+
+
+@dataclass(frozen=True)
+class FilledShare:
+    table: str
+    column: str
+    share: float  # of the rows used, from 0 to 1
+
+
+@dataclass(frozen=True)
+class Quality:
+    tables: list[RowCount]
+    rejects: list[RejectCount]
+    coverage: dict[str, Span]  # by table
+    partly_filled: list[FilledShare]
+    matches: list[Match]
+    thin_months: dict[str, list[ThinMonth]]  # of the tables that have any
+    absent_tables: list[str]
+    absent_columns: dict[str, list[str]]
+    notes: list[str]
+
+
+def assess_quality(extracts: Extracts, as_of: date | None) -> Quality:
+    reports = extracts.reports
+    rejects = extracts.db.execute(
+        'SELECT "table", "column", problem, count(*) FROM rejects GROUP BY ALL ORDER BY ALL'
+    ).fetchall()
+    spans = {table: span for table in DATED_TABLES if (span := extracts.coverage(table, as_of))}
+    absent = {
+        name: [column for column in TABLES[name].column_names if not extracts.has(name, column)]
+        for name, report in reports.items()
+        if report.columns
+    }
+    notes = [f"The table {name} has no rows." for name, r in reports.items() if not r.rows_read]
+    notes += [
+        f"Only {match.share:.0%} of {match.table} match {match.target}."
+        for match in extracts.matches
+        if match.share < 0.5
+    ]
+    return Quality(
+        tables=[
+            RowCount(name, r.files, r.rows_read, r.rows_used, r.rows_read - r.rows_used)
+            for name, r in reports.items()
+        ],
+        rejects=[RejectCount(*row) for row in rejects],
+        coverage=spans,
+        partly_filled=[
+            FilledShare(name, column, rows / report.rows_used)
+            for name, report in reports.items()
+            for column, rows in report.filled.items()
+            if rows < report.rows_used
+        ],
+        matches=extracts.matches,
+        thin_months={
+            table: months
+            for table, span in spans.items()
+            if (months := thin_months(extracts.daily_counts(table, as_of), span))
+        },
+        absent_tables=[n for n in TABLES if not extracts.has(n) and n != "cattle_stays"],
+        absent_columns={name: columns for name, columns in absent.items() if columns},
+        notes=notes,
+    )

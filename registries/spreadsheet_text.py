@@ -1,0 +1,9 @@
+"""Keep a spreadsheet from taking a cell of a CSV file for a formula."""
+
+import re
+
+FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
+
+
+def inert(text: str) -> str:
+    return f"'{text}" if re.match(FORMULA, text) else text
