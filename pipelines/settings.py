@@ -4,17 +4,15 @@ import os
 import tomllib
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import psutil
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from features.settings import FeatureSettings
 from models.settings import ModelSettings, PlanSettings
+from outputs.locale.languages import Language
 from registries.errors import UserError
 from registries.settings import InputSettings
-
-Language = Literal["en", "de", "fr", "it"]
 
 
 class _Section(BaseModel):

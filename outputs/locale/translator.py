@@ -1,15 +1,21 @@
-"""Say things in a canton's language. The catalogues in `messages/` are keyed by the English."""
+"""Say things in a canton's language. The catalogues are keyed by the English text."""
 
 import math
 import re
-import tomllib
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
+from babel.dates import format_date
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import get_decimal_symbol
 
 from features.catalogue import describe
 from features.declaration import GROUPS
@@ -43,10 +49,26 @@ TERMS = {
 
 
 @cache
-def catalogue(language: str) -> dict[str, str]:
+def catalogue(language: str) -> Catalog:
+    with (files("outputs.locale") / f"{language}.po").open("rb") as file:
+        return read_po(file, abort_invalid=True)
+
+
+@cache
+def _translations(language: str) -> NullTranslations:
+    """Compiled in memory, so that no file can fall behind its catalogue."""
     if language == "en":
-        return {}
-    return tomllib.loads((files("outputs.locale") / f"{language}.toml").read_text("utf-8"))
+        return NullTranslations()
+    compiled = BytesIO()
+    write_mo(compiled, catalogue(language))
+    return GNUTranslations(BytesIO(compiled.getvalue()))
+
+
+@cache
+def _separators(language: str) -> dict[int, str]:
+    """From English separators to the language's decimal sign and the Swiss thousands mark."""
+    thousands = "," if language == "en" else "’"
+    return str.maketrans({",": thousands, ".": get_decimal_symbol(language)})
 
 
 @dataclass(frozen=True)
@@ -54,15 +76,20 @@ class Translator:
     language: str = "en"
 
     def __call__(self, text: str, **slots: object) -> str:
-        translated = catalogue(self.language).get(text, text)
+        translated = text and _translations(self.language).gettext(text)  # "" finds the header
         return translated.format(**slots) if slots else translated
+
+    def plural(self, singular: str, plural: str, count: int, **slots: object) -> str:
+        """The form that suits `count`, which may stand in it as {count}."""
+        text = _translations(self.language).ngettext(singular, plural, count)
+        return text.format(count=count, **slots)
 
     def term(self, code: str) -> str:
         """A code or category. Patterns may be numbered, as in "summer dip 2"."""
-        stem, number = re.fullmatch(r"(.*?)( \d)?", code, re.DOTALL).groups("")  # type: ignore[union-attr]
+        stem = re.sub(r" \d\Z", "", code)
         spaced = stem.replace("_", " ")
         known = spaced in catalogue("de")  # every catalogue has the same keys
-        return self(TERMS.get(stem) or (spaced if known else stem)) + number
+        return self(TERMS.get(stem) or (spaced if known else stem)) + code.removeprefix(stem)
 
     def terms(self, codes: pd.Series) -> pd.Series:
         return codes.map({code: self.term(code) for code in codes.dropna().unique()}).astype("str")
@@ -77,7 +104,7 @@ class Translator:
         )
 
     def day(self, day: date) -> str:
-        return day.strftime("%Y-%m-%d" if self.language == "en" else "%d.%m.%Y")
+        return format_date(day, "y-MM-dd" if self.language == "en" else "dd.MM.y", self.language)
 
     def value(self, value: float, unit: str) -> str:
         if math.isnan(value):
@@ -91,9 +118,7 @@ class Translator:
             text = f"{value:.2g}"
         elif digits:
             text = text.rstrip("0").rstrip(".")
-        if self.language != "en":
-            text = text.replace(",", "’").replace(".", ",")
-        return text + ("%" if unit == "share" else "")
+        return text.translate(_separators(self.language)) + ("%" if unit == "share" else "")
 
     def values(self, values: pd.Series, units: pd.Series) -> pd.Series:
         """`value` for many, each distinct one formatted once."""

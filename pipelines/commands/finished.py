@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
+from outputs.locale.languages import LANGUAGES
 from pipelines.commands.options import FILE, FOLDER, NEW_PATH, out_option, require_new_file
 from registries.errors import UserError
 
 run_argument = click.argument("run", type=FOLDER)
 language_option = click.option(
-    "--language", type=click.Choice(["en", "de", "fr", "it"]), help="[default: the canton's]"
+    "--language", type=click.Choice(LANGUAGES), help="[default: the canton's]"
 )
 
 
