@@ -65,10 +65,9 @@ def _translations(language: str) -> NullTranslations:
 
 
 @cache
-def _separators(language: str) -> dict[int, str]:
-    """From English separators to the language's decimal sign and the Swiss thousands mark."""
-    thousands = "," if language == "en" else "’"
-    return str.maketrans({",": thousands, ".": get_decimal_symbol(language)})
+def _separators(language: str) -> tuple[str, str]:
+    """The thousands mark, which is Swiss except in English, and the language's decimal sign."""
+    return "," if language == "en" else "’", get_decimal_symbol(language)
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,8 @@ class Translator:
             text = f"{value:.2g}"
         elif digits:
             text = text.rstrip("0").rstrip(".")
-        return text.translate(_separators(self.language)) + ("%" if unit == "share" else "")
+        thousands, decimal = _separators(self.language)
+        return text.replace(",", thousands).replace(".", decimal) + ("%" if unit == "share" else "")
 
     def values(self, values: pd.Series, units: pd.Series) -> pd.Series:
         """`value` for many, each distinct one formatted once."""

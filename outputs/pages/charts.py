@@ -2,10 +2,13 @@
 
 import base64
 import io
+import warnings
 
 import matplotlib
 from cycler import cycler
 from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
 # Okabe and Ito's colour-blind safe palette.
@@ -19,8 +22,10 @@ BLUE, ORANGE, GREEN, PINK, SKY, AMBER, GREY = COLOURS = (
     "#6B7280",
 )
 
-matplotlib.use("Agg")
-matplotlib.rcParams.update(
+DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+
+# Decorates each function that draws, so that a caller's own charts keep their settings.
+house_style = matplotlib.rc_context(
     {
         "axes.prop_cycle": cycler(color=COLOURS),
         "axes.spines.top": False,
@@ -39,9 +44,16 @@ def new_figure(width: float = 7.5, height: float = 3.2) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
+def label_dates(axes: Axes) -> None:
+    locator = AutoDateLocator(minticks=2, maxticks=6)
+    axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
+
+
 def embed(figure: Figure, description: str) -> Markup:
     """The figure as an image element, with `description` for those who cannot see it."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="svg", dpi=130, metadata={"Date": None})
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # a user's label in another script
+        figure.savefig(buffer, format="svg", dpi=130, metadata={"Date": None})
     data = base64.b64encode(buffer.getvalue()).decode()
     return Markup('<img alt="{}" src="data:image/svg+xml;base64,{}">').format(description, data)

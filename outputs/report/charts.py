@@ -8,17 +8,25 @@ import matplotlib.pyplot as plt
 import numpy as np
 import shap
 from markupsafe import Markup
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from models.evaluation.evidence import Evidence
 from models.explanation.drivers import Drivers
-from outputs.pages.charts import BLUE, GREY, ORANGE, embed, new_figure
+from outputs.pages.charts import (
+    BLUE,
+    DASHES,
+    GREY,
+    ORANGE,
+    embed,
+    house_style,
+    new_figure,
+)
 
-_DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 
-
+@house_style
 def backtest_chart(evidence: Evidence, names: dict[str, str]) -> Markup:
     figure = new_figure(8.5, 3.1)
     gains, calibration = figure.subplots(1, 2)
@@ -45,6 +53,7 @@ def backtest_chart(evidence: Evidence, names: dict[str, str]) -> Markup:
     return embed(figure, "Violations found against visits made, and found against predicted risk")
 
 
+@house_style
 def beeswarm(drivers: Drivers) -> Markup:
     explanation = shap.Explanation(
         100 * drivers.shares, data=drivers.values, feature_names=drivers.labels
@@ -67,11 +76,10 @@ def beeswarm(drivers: Drivers) -> Markup:
     return embed(figure, "SHAP values of the strongest features, one dot per holding")
 
 
+@house_style
 def waterfall(drivers: Drivers) -> Markup:
-    """shap draws this one only on pyplot's current figure."""
     labels, shares, base_value = drivers.first
-    figure = plt.figure()
-    try:
+    with _current_figure() as figure:
         explanation = shap.Explanation(100 * shares, 100 * base_value, feature_names=labels)
         with plt.rc_context({"text.parse_math": True}):  # its own tick labels are formulas
             explanation.feature_names = [label.replace("$", r"\$") for label in labels]
@@ -80,16 +88,15 @@ def waterfall(drivers: Drivers) -> Markup:
             figure.set_size_inches(8.5, 3.8)
             figure.subplots_adjust(left=0.48, right=0.92, top=0.88, bottom=0.14)
             return embed(figure, "How the score of the first-ranked holding adds up")
-    finally:
-        plt.close(figure)
 
 
+@house_style
 def patterns_chart(drivers: Drivers) -> Markup:
     rows = -(-len(drivers.patterns) // 4)
     figure = new_figure(2.3 * min(len(drivers.patterns), 4) + 0.3, 2.7 * rows)
     for position, (series, patterns) in enumerate(drivers.patterns.items(), 1):
         axes = figure.add_subplot(rows, min(len(drivers.patterns), 4), position)
-        for pattern, dashes in zip(patterns, _DASHES, strict=False):
+        for pattern, dashes in zip(patterns, DASHES, strict=False):
             risk = f", {pattern['mean_risk']:.1%}" if pattern["holdings"] else ""
             label = f"{pattern['name']} ({pattern['holdings']:,}{risk})"
             axes.plot(pattern["centroid"], linestyle=dashes, linewidth=1.3, label=label)
@@ -104,6 +111,18 @@ def _house_font(figure: Figure) -> None:
         axes.tick_params(labelsize=9)
         for text in (axes.xaxis.label, axes.yaxis.label, *axes.texts):
             text.set_fontsize(9)
+
+
+@contextmanager
+def _current_figure() -> Iterator[Figure]:
+    """shap draws a waterfall only through pyplot. This figure needs no backend and no display."""
+    figure = Figure()
+    FigureCanvasAgg.new_manager(figure, max(plt.get_fignums(), default=0) + 1)
+    try:
+        with plt.ioff():  # shap turns interactive mode off, and would leave it so
+            yield plt.figure(figure)
+    finally:
+        plt.close(figure)
 
 
 @contextmanager

@@ -9,7 +9,16 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from models.study.summary import Summary
-from outputs.pages.charts import BLUE, COLOURS, GREY, ORANGE, embed, new_figure
+from outputs.pages.charts import (
+    BLUE,
+    COLOURS,
+    DASHES,
+    GREY,
+    ORANGE,
+    embed,
+    house_style,
+    new_figure,
+)
 
 CLASSIFIER_NAMES = {
     "forest": "Random forest",
@@ -27,14 +36,13 @@ METRIC_NAMES = {
     "fpr": "False-positive rate",
 }
 TOP_COLUMNS = 25
-_DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)))
 
 
 def _lines(
     axes: Axes, quantiles: pd.DataFrame, names: dict[str, str], band: tuple[str, str]
 ) -> None:
     """A median line and a band for each of `names`, which the first index level holds."""
-    for (key, name), colour, dashes in zip(names.items(), COLOURS, _DASHES, strict=False):
+    for (key, name), colour, dashes in zip(names.items(), COLOURS, DASHES, strict=False):
         rows = quantiles.xs(key)
         axes.fill_between(
             rows.index, *(rows[edge] for edge in band), color=colour, alpha=0.13, lw=0
@@ -45,6 +53,7 @@ def _lines(
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
+@house_style
 def roc_curves(summary: Summary) -> Markup:
     figure = new_figure(7.5, 3.6)
     curves, spread = figure.subplots(1, 2, sharey=True)
@@ -64,6 +73,7 @@ def roc_curves(summary: Summary) -> Markup:
     return embed(figure, f"ROC curves and sensitivity of each classifier for {summary.species}")
 
 
+@house_style
 def target_curves(summary: Summary) -> Markup:
     figure = new_figure(7.5, 3.6)
     forest, all_classifiers = figure.subplots(1, 2)
@@ -81,6 +91,7 @@ def target_curves(summary: Summary) -> Markup:
     return embed(figure, f"Metrics against target sensitivity for {summary.species}")
 
 
+@house_style
 def top_columns(summary: Summary) -> Markup:
     top = summary.columns.head(TOP_COLUMNS)
     figure = new_figure(9.5, 1.1 + 0.22 * len(top))

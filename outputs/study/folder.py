@@ -1,7 +1,6 @@
 """The folder of a study: its metrics, its report and its manifest."""
 
 import json
-import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from models.study import mistakes
 from models.study.summary import Summary
 from outputs.pages.rendering import write_page
-from outputs.study import charts as study_charts
+from outputs.study import charts
 
 _RULE_NAMES = {
     "compromise": "Best F1 − 0.1 FPR",
@@ -28,14 +27,5 @@ def write_study(folder: Path, summaries: list[Summary], manifest: dict) -> None:
     importance = pd.concat({s.species: s.columns for s in summaries}, names=["species"])
     importance.reset_index(0).to_parquet(folder / "importance.parquet", index=False)
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=2), encoding="utf-8")
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # a user's label in another script
-        write_page(
-            folder / "report.html",
-            "study/study.html",
-            summaries=summaries,
-            charts=study_charts,
-            limits=mistakes,
-            rules=_RULE_NAMES,
-            **manifest,
-        )
+    context = {"summaries": summaries, "charts": charts, "limits": mistakes, "rules": _RULE_NAMES}
+    write_page(folder / "report.html", "study/study.html", **context, **manifest)

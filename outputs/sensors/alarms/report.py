@@ -5,11 +5,18 @@ from pathlib import Path
 import pandas as pd
 from markupsafe import Markup
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from outputs.pages.charts import COLOURS, GREY, ORANGE, embed, new_figure
+from outputs.pages.charts import (
+    COLOURS,
+    GREY,
+    ORANGE,
+    embed,
+    house_style,
+    label_dates,
+    new_figure,
+)
 from outputs.pages.rendering import write_page
 
 MOST_KINDS = 6
@@ -26,6 +33,7 @@ def write_alarm_report(
     write_page(path, "sensors/alarms/report.html", charts=charts, validation=validation, **context)
 
 
+@house_style
 def _animals(plotted: list[dict]) -> Markup:
     figure, panels = _panels(len(plotted), 1.9)
     for axes, animal in zip(panels, plotted, strict=True):
@@ -39,12 +47,12 @@ def _animals(plotted: list[dict]) -> Markup:
                 if deviations.index[0] <= time <= deviations.index[-1]:
                     axes.axvline(time, color="black", lw=0.8, ls="--")
                     axes.text(time, 0.02, f" {kind[:20]}", fontsize=7, transform=top)
-        locator = AutoDateLocator(minticks=2, maxticks=6)
-        axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
+        label_dates(axes)
     _legend(figure, list(plotted[0]["deviations"]))
     return embed(figure, "Deviations, alarms and events of single animals")
 
 
+@house_style
 def _aligned(deviations: pd.DataFrame, kinds: list[str]) -> Markup:
     figure, panels = _panels(len(kinds), 2.1)
     for axes, kind in zip(panels, kinds, strict=True):
@@ -56,6 +64,7 @@ def _aligned(deviations: pd.DataFrame, kinds: list[str]) -> Markup:
     return embed(figure, "Median deviation of each measure around each kind of event")
 
 
+@house_style
 def _curves(curves: dict[str, pd.DataFrame]) -> Markup:
     figure = new_figure(9, 3.6)
     roc, events = figure.subplots(1, 2)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from outputs.pages.charts import BLUE, GREY, embed, new_figure
+from outputs.pages.charts import BLUE, GREY, embed, house_style, new_figure
 from outputs.pages.rendering import write_page
 
 PROBLEMS = {
@@ -30,6 +30,7 @@ def write_budget_report(path: Path, budgets: pd.DataFrame, **context: object) ->
     write_page(path, "sensors/behaviour/budgets.html", chart=chart, wording=PROBLEMS, **context)
 
 
+@house_style
 def _comparison(metrics: pd.DataFrame) -> Markup:
     scores = metrics.pivot(index="method", columns="split", values="macro_f1").sort_values("animal")
     figure = new_figure(height=1.1 + 0.24 * len(scores))
@@ -42,6 +43,7 @@ def _comparison(metrics: pd.DataFrame) -> Markup:
     return embed(figure, "Each method's macro-F1 on held-out animals and on random windows")
 
 
+@house_style
 def _daily(budgets: pd.DataFrame) -> Markup:
     measures = dict(budgets.iloc[:, :12].items())
     rows = -(-len(measures) // 3)

@@ -8,10 +8,9 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from scipy.cluster.hierarchy import leaves_list
 
-from outputs.pages.charts import COLOURS, GREY, embed, new_figure
+from outputs.pages.charts import COLOURS, GREY, embed, house_style, label_dates, new_figure
 from outputs.pages.rendering import write_page
 
 MOST_TICKS = 70
@@ -34,6 +33,7 @@ def write_pattern_report(
     )
 
 
+@house_style
 def _heatmap(matrix: pd.DataFrame, sides: dict[str, dict], measure: str) -> Markup:
     figure = new_figure(9, 8)
     axes = figure.subplot_mosaic(
@@ -94,6 +94,7 @@ def _dendrogram(axes: Axes, linkage: np.ndarray, order: np.ndarray, upright: boo
         axes.set(ylim=(end, -0.5), xlim=(top, 0))
 
 
+@house_style
 def _entropy(matrix: pd.DataFrame, sides: dict[str, dict]) -> Markup:
     figure = new_figure(9, 2.8)
     animals, days = figure.subplots(1, 2, sharey=True)
@@ -103,7 +104,6 @@ def _entropy(matrix: pd.DataFrame, sides: dict[str, dict]) -> Markup:
         colours = PALETTE[(labels - 1) % len(PALETTE)]
         axes.scatter(x, bits, s=12, c=colours, rasterized=len(bits) > 1000)
     animals.set(xlabel="Animals, by entropy", ylabel="Entropy, bits", ylim=(-0.05, 2.05))
-    locator = AutoDateLocator(minticks=2, maxticks=6)
-    days.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
+    label_dates(days)
     days.set_xlabel("Days")
     return embed(figure, "Entropy of each animal and each day, coloured by cluster")
