@@ -18,8 +18,8 @@ from sklearn.metrics import roc_auc_score
 from features.sensors.alarms.animal_days import AnimalDays, whole_days
 from models.sensors.alarms.methods import METHODS, hmm
 from registries.database import connect
-from registries.sensors.alarms.simulator import FIRST_DAY, MEASURES, Herds, simulate_herds
 from registries.sensors.daily.measures import read_daily
+from tests.simulators.herds import FIRST_DAY, MEASURES, Herds, simulate_herds
 
 # The method's constants were chosen on seeds 0 to 4 of five other settings.
 SEEDS = range(100, 104)

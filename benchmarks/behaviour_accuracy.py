@@ -15,7 +15,7 @@ from models.sensors.behaviour.evaluation import SPLITS, confusion_of, overall_me
 from models.sensors.behaviour.methods import METHODS
 from pipelines.sensors.behaviour.recording import map_windows, open_job
 from registries.sensors.behaviour.accelerations import number_classes
-from registries.sensors.behaviour.simulator import simulate_accelerations
+from tests.simulators.accelerations import simulate_accelerations
 
 SEEDS = (101, 102, 103)
 

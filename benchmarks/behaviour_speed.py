@@ -18,7 +18,7 @@ from scipy import stats
 from features.sensors.behaviour.window_statistics import flank_statistics
 from features.sensors.behaviour.windows import cut_windows
 from registries.sensors.behaviour.accelerations import Recording
-from registries.sensors.behaviour.simulator import simulate_accelerations
+from tests.simulators.accelerations import simulate_accelerations
 
 
 def _rms(windows):

@@ -9,7 +9,7 @@ from features.sensors.alarms.animal_days import AnimalDays
 from models.sensors.alarms.events import label_days
 from models.sensors.alarms.methods import METHODS, fixed, group_alarms, hmm, zscore
 from models.sensors.alarms.supervised import supervised
-from registries.sensors.alarms.simulator import FIRST_DAY, MEASURES, Herds, simulate_herds
+from tests.simulators.herds import FIRST_DAY, MEASURES, Herds, simulate_herds
 
 ADJUSTED = ["hmm", "kalman", "cusum", "smoother", "quantiles"]
 

@@ -7,7 +7,7 @@ from benchmarks.alarms import calving_figures
 from features.sensors.alarms.indicators import gini
 from pipelines.commands.alarms import METHODS, alarms
 from registries.errors import UserError
-from registries.sensors.alarms.simulator import Herds, simulate_herds
+from tests.simulators.herds import Herds, simulate_herds
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 

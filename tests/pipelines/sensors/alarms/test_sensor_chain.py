@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from registries.sensors.behaviour.simulator import simulate_accelerations
+from tests.simulators.accelerations import simulate_accelerations
 
 
 def farmrisk(*words):

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from models.sensors.behaviour import methods as behaviour_methods
 from pipelines.commands.behaviour import behaviour
 from registries.errors import UserError
-from registries.sensors.behaviour.simulator import simulate_accelerations
+from tests.simulators.accelerations import simulate_accelerations
 
 AXES = list("xyz")
 

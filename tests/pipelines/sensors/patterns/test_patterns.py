@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score, mutual_info_score
 from models.sensors.patterns.clusters import associations, entropies, mutual_information, ward
 from pipelines.commands.patterns import patterns
 from registries.errors import UserError
-from registries.sensors.alarms.simulator import simulate_crowded_stalls
+from tests.simulators.stalls import simulate_crowded_stalls
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 TABLES = ("animals", "days", "factors", "models")

@@ -1,1 +1,0 @@
-"""Synthetic herds with known illnesses."""
