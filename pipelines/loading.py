@@ -24,10 +24,11 @@ def open_extracts(
 
 
 @contextmanager
-def scratch_database(settings: Settings) -> Iterator[Database]:
+def scratch_database(settings: Settings, beside: Path | None = None) -> Iterator[Database]:
+    """It spills to the system's temporary folder, or next to the path `beside`."""
     machine = settings.machine
     with (
-        work_folder() as work,
+        work_folder(beside and beside.parent) as work,
         connect(work / "spill", machine.memory_mb or _MEMORY_MB, machine.thread_count) as db,
     ):
         try:
@@ -35,6 +36,8 @@ def scratch_database(settings: Settings) -> Iterator[Database]:
         except duckdb.IOException as error:  # such as a full disk
             raise OSError(str(error).splitlines()[0]) from None
         except duckdb.OutOfMemoryException:
+            if beside:
+                raise UserError("The input is too large for the memory or the disk.") from None
             raise UserError(
                 "The extracts need more memory or temporary disk space than they were given. "
                 "Raise machine.memory_mb, or point TMPDIR to a larger disk."

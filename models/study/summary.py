@@ -23,8 +23,6 @@ class Summary:
 
     species: str
     size: dict[str, int]
-    published_size: dict[str, int]
-    published_remarks: dict[str, str]
     metrics: pd.DataFrame  # the rows of metrics.parquet
     analyses: pd.DataFrame  # the rows of sensitivity.parquet
     means: pd.DataFrame  # mean, sd and published, by classifier, rule and metric
@@ -55,8 +53,6 @@ def summarise(species: str, dataset: Dataset, repeats: Iterable[Arrays]) -> Summ
     return Summary(
         species=species,
         size={"holdings": len(at_risk), "at_risk": int(at_risk.sum()), "columns": len(columns)},
-        published_size=published.SIZES.get(species, {}),
-        published_remarks=published.REMARKS.get(species, {}),
         metrics=metrics,
         analyses=_joined(analyses).reset_index(0),
         means=_means(species, metrics),

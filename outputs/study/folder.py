@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from models.study import mistakes
+from models.study import mistakes, published
 from models.study.summary import Summary
 from outputs.pages.rendering import write_page
 from outputs.study import charts
@@ -27,5 +27,6 @@ def write_study(folder: Path, summaries: list[Summary], manifest: dict) -> None:
     importance = pd.concat({s.species: s.columns for s in summaries}, names=["species"])
     importance.reset_index(0).to_parquet(folder / "importance.parquet", index=False)
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=2), encoding="utf-8")
-    context = {"summaries": summaries, "charts": charts, "limits": mistakes, "rules": _RULE_NAMES}
-    write_page(folder / "report.html", "study/study.html", **context, **manifest)
+    modules = {"charts": charts, "limits": mistakes, "published": published}
+    context = {"summaries": summaries, "rules": _RULE_NAMES, **modules, **manifest}
+    write_page(folder / "report.html", "study/study.html", **context)

@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -65,8 +66,8 @@ def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float
     help="What a missed event costs, in needless checks.",
 )
 @timezone_option
-def alarms(file: Path, out: Path, **options: object) -> None:
+def alarms(file: Path, out: Path, **options: Any) -> None:
     """Score each animal's days, and list the animals to check today."""
     from pipelines.sensors.alarms.steps import AlarmOptions, raise_alarms
 
-    click.echo(raise_alarms(file, out, AlarmOptions(**options)))  # type: ignore[arg-type]
+    click.echo(raise_alarms(file, out, AlarmOptions(**options)))

@@ -71,9 +71,9 @@ def behaviour(
     if model:
         from pipelines.sensors.behaviour.classifying import classify_recording
 
-        lines = classify_recording(file, out, model, max_missing, say)
+        lines = classify_recording(file, out, model, max_missing)
     else:
         from pipelines.sensors.behaviour.training import train
 
-        lines = train(file, out, methods.replace(",", " ").split(), merge, folds, rate, say)
+        lines = train(file, out, methods.replace(",", " ").split(), merge, folds, rate)
     click.echo("\n".join([*lines, f"Report: {out / 'report.html'}"]))

@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -26,10 +27,10 @@ COUNT = click.IntRange(1, 50)
 @click.option("--day-clusters", type=COUNT, help="Clusters of days. [default: from the data]")
 @click.option("--complete", is_flag=True, help="Leave out animals with gaps; fill none.")
 @timezone_option
-def patterns(file: Path, out: Path, **options: object) -> None:
+def patterns(file: Path, out: Path, **options: Any) -> None:
     """Find animals and days that behave alike, and what they have in common."""
     if not find_spec("statsmodels"):
         raise UserError("Patterns need farmrisk installed with the extra `sensors`.")
     from pipelines.sensors.patterns.steps import PatternOptions, find_patterns
 
-    click.echo(find_patterns(file, out, PatternOptions(**options)))  # type: ignore[arg-type]
+    click.echo(find_patterns(file, out, PatternOptions(**options)))

@@ -1,5 +1,7 @@
 """From scores to the lists that a stockperson acts on."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,14 @@ from models.sensors.alarms.methods import main_reason
 PLOTTED_ANIMALS = 8
 PLOTTED_DAYS = 90
 _DAY = pd.Timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class AnimalPlot:
+    animal_id: str
+    deviations: pd.DataFrame  # days by measures
+    alarms: pd.Series  # their days
+    events: list[tuple[pd.Timestamp, str]]  # day and kind, within the days shown
 
 
 def alarm_table(days: AnimalDays, scores: Scores) -> pd.DataFrame:
@@ -45,7 +55,7 @@ def days_to_plot(
     alarms: pd.DataFrame,
     check: pd.DataFrame,
     events: pd.DataFrame | None,
-) -> list[dict]:
+) -> list[AnimalPlot]:
     """The last days of today's animals, then of those with the latest events or alarms."""
     latest = alarms[alarms["alarm"]] if events is None else events.sort_values("time")
     candidates = pd.concat([check, latest[::-1]]).drop_duplicates("animal_id")
@@ -55,8 +65,10 @@ def days_to_plot(
         own = own[own["time"].between(time - (PLOTTED_DAYS - 14) * _DAY, time + 14 * _DAY)]
         if own["judged"].any():
             series = pd.DataFrame(scores.deviation[own.index], own["time"], days.measures)
-            recorded = None if events is None else events[events["animal_id"] == animal_id]
-            plots.append(
-                {"animal_id": animal_id, "days": own, "deviations": series, "events": recorded}
-            )
+            shown = []
+            if events is not None:
+                recorded = events[events["animal_id"] == animal_id]
+                recorded = recorded[recorded["time"].between(series.index[0], series.index[-1])]
+                shown = list(zip(recorded["time"], recorded["kind"], strict=True))
+            plots.append(AnimalPlot(animal_id, series, own["time"][own["alarm"]], shown))
     return plots

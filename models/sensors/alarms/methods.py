@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.special import chdtri
 
 from features.sensors.alarms.animal_days import AnimalDays
-from models.sensors.alarms import hmm as alarm_hmm
 from models.sensors.alarms.baseline import LEARNING_DAYS, PATIENCE, SMALLEST_GROUP, Scores, follow
+from models.sensors.alarms.hmm import THRESHOLD, HiddenMarkov, Whitener
 
 WINDOW = 28  # records that the rolling methods look back on
 GROUP_THRESHOLD = 5.0
@@ -16,13 +16,12 @@ GROUP_PATIENCE = 7  # abnormal days after which a group's new level counts as no
 
 
 def hmm(days: AnimalDays) -> Scores:
-    judge = alarm_hmm.HiddenMarkov(days.animals, len(days.measures))
-    return follow(days, judge, alarm_hmm.THRESHOLD)
+    return follow(days, HiddenMarkov(days.animals, len(days.measures)), THRESHOLD)
 
 
 def kalman(days: AnimalDays) -> Scores:
     """Today's Mahalanobis distance from the filter's forecast."""
-    whiten = alarm_hmm.Whitener(len(days.measures))
+    whiten = Whitener(len(days.measures))
     threshold = float(np.sqrt(chdtri(len(days.measures), 0.002)))
 
     def judge(_: np.ndarray, z: np.ndarray) -> np.ndarray:
@@ -110,7 +109,7 @@ def group_alarms(days: AnimalDays, baseline: Scores) -> pd.DataFrame:
     rows, group = days.rows.iloc[first].drop(columns="animal_id"), days.group[first]
     levels = baseline.group_level[first].astype(float)
     groups = AnimalDays(rows, days.measures, levels, days.day[first], group, group)
-    judge = alarm_hmm.HiddenMarkov(groups.animals, len(days.measures))
+    judge = HiddenMarkov(groups.animals, len(days.measures))
     scores = follow(groups, judge, GROUP_THRESHOLD, patience=GROUP_PATIENCE)
     abnormal = np.flatnonzero(scores.score > GROUP_THRESHOLD)
     since = pd.Series(groups.day[abnormal]).groupby(group[abnormal]).diff()

@@ -33,6 +33,22 @@ class Outcomes:
         return len(self.healthy) - np.searchsorted(self.healthy, thresholds, "right")
 
 
+@dataclass(frozen=True)
+class Validation:
+    table: pd.DataFrame  # the rows of validation.parquet
+    recorded: int  # events, judged or not
+    curves: dict[str, pd.DataFrame]  # by method
+    cheapest: float  # the chosen method's best threshold
+    kinds: pd.DataFrame  # what it detects of each kind of event
+    aligned: pd.DataFrame
+
+    @property
+    def spread(self) -> pd.DataFrame:
+        """Mean and standard deviation over the repeats of each split and method."""
+        held_out = self.table[self.table["split"] != "none"]
+        return held_out.groupby(["split", "method"], sort=False).agg(["mean", "std"])
+
+
 def outcomes(score: np.ndarray, labels: Labels, rows: np.ndarray | None = None) -> Outcomes:
     """`rows` marks the part to look at. A day that this method did not judge scores 0."""
     rows = np.ones(len(score), bool) if rows is None else rows
@@ -56,7 +72,9 @@ def cheapest_threshold(seen: Outcomes, miss_cost: float) -> float:
     return float(thresholds[costs.argmin()])
 
 
-def measure(seen: Outcomes, threshold: float, lags: np.ndarray, miss_cost: float) -> dict:
+def measure(
+    seen: Outcomes, threshold: float, lags: np.ndarray, miss_cost: float
+) -> dict[str, float]:
     alarms = seen.windows > threshold
     hit = alarms.any(axis=1)
     healthy, sick = len(seen.healthy), len(seen.sick)
@@ -80,6 +98,20 @@ def measure(seen: Outcomes, threshold: float, lags: np.ndarray, miss_cost: float
 
 
 def validate(
+    days: AnimalDays, methods: dict[str, Scores], labels: Labels, chosen: str, miss_cost: float
+) -> Validation:
+    seen = {name: outcomes(scores.score, labels) for name, scores in methods.items()}
+    return Validation(
+        table=compare(days, methods, labels, miss_cost),
+        recorded=labels.recorded,
+        curves={name: curves(one) for name, one in seen.items()},
+        cheapest=cheapest_threshold(seen[chosen], miss_cost),
+        kinds=by_kind(seen[chosen], methods[chosen].threshold, labels.lags),
+        aligned=aligned(days, methods["hmm"], labels.events),
+    )
+
+
+def compare(
     days: AnimalDays, methods: dict[str, Scores], labels: Labels, miss_cost: float
 ) -> pd.DataFrame:
     """One row per method, split and repeat.
@@ -121,12 +153,6 @@ def _halves(days: AnimalDays, labels: Labels) -> Iterator[tuple[str, int, np.nda
                 yield split, repeat, train
 
 
-def spread(validation: pd.DataFrame) -> pd.DataFrame:
-    """Mean and standard deviation over the repeats of each split and method."""
-    held_out = validation[validation["split"] != "none"]
-    return held_out.groupby(["split", "method"], sort=False).agg(["mean", "std"])
-
-
 def curves(seen: Outcomes) -> pd.DataFrame:
     """The ROC curve by day, and the share of events detected, along the false-alarm rate."""
     thresholds = np.quantile(seen.healthy, 1 - np.geomspace(1e-4, 1, 150), method="lower")
@@ -139,11 +165,10 @@ def curves(seen: Outcomes) -> pd.DataFrame:
     )
 
 
-def by_kind(scores: Scores, labels: Labels) -> pd.DataFrame:
-    seen = outcomes(scores.score, labels)
-    alarms = seen.windows > scores.threshold
-    lead = pd.Series(-labels.lags[alarms.argmax(axis=1)]).where(alarms.any(axis=1))
-    kinds = lead.groupby(labels.events["kind"]).agg(
+def by_kind(seen: Outcomes, threshold: float, lags: np.ndarray) -> pd.DataFrame:
+    alarms = seen.windows > threshold
+    lead = pd.Series(-lags[alarms.argmax(axis=1)]).where(alarms.any(axis=1))
+    kinds = lead.groupby(seen.events["kind"]).agg(
         events="size", detected="count", lead_days="median"
     )
     return kinds.sort_values("events", ascending=False, kind="stable").reset_index()

@@ -1,5 +1,6 @@
 """Score behaviour methods on held-out animals, and on the papers' random splits."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from time import thread_time
@@ -75,7 +76,7 @@ def confusion_of(windows: pd.DataFrame, classes: int) -> np.ndarray:
     return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
 
 
-def class_measures(confusion: np.ndarray) -> pd.DataFrame:
+def class_measures(confusion: np.ndarray, names: Sequence[str] = ()) -> pd.DataFrame:
     """One row per class, against all the others. A share of nothing is missing."""
     hits, total = pd.Series(confusion.diagonal()), confusion.sum()
     seen, predicted = confusion.sum(axis=1), confusion.sum(axis=0)
@@ -91,7 +92,7 @@ def class_measures(confusion: np.ndarray) -> pd.DataFrame:
         "balanced_accuracy": (sensitivity + specificity) / 2,
         "f1": 2 * hits / (seen + predicted),
     }
-    return pd.DataFrame(measures)
+    return pd.DataFrame(measures).rename(dict(enumerate(names)))
 
 
 def overall_measures(confusion: np.ndarray) -> dict[str, float]:
@@ -129,7 +130,7 @@ def summarise(trial: Trial) -> dict[str, object]:
     }
 
 
-def time_shares(trial: Trial) -> pd.DataFrame:
+def time_shares(trial: Trial, names: list[str]) -> pd.DataFrame:
     """Each class's share of the time, and how far a single animal's predicted share is off."""
     windows = trial.windows
     seen, predicted = (
@@ -140,7 +141,8 @@ def time_shares(trial: Trial) -> pd.DataFrame:
     )
     error = (predicted - seen).abs().div(seen.sum(axis=1), axis=0)
     shares = {"Seen": seen.sum() / len(windows), "Predicted": predicted.sum() / len(windows)}
-    return pd.DataFrame(shares | {"Mean error": error.mean(), "Largest error": error.max()})
+    shares |= {"Mean error": error.mean(), "Largest error": error.max()}
+    return pd.DataFrame(shares).rename(dict(enumerate(names)))
 
 
 def _weighted_f1(confusion: np.ndarray) -> float:

@@ -1,6 +1,6 @@
 """Every behaviour method behind the same two calls. A fitted method is a dict of arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Literal
@@ -32,8 +32,8 @@ class Method:
         return _EXTRAS[self.needs] if self.needs and not find_spec(self.needs) else None
 
 
-def _flank(fit: flank.Fit, score: flank.Score, **more: str | int) -> Method:
-    return Method("flank paper", "flank", *flank.with_preparation(fit, score), **more)  # type: ignore[arg-type]
+def _flank(fit: flank.Fit, score: flank.Score) -> Method:
+    return Method("flank paper", "flank", *flank.with_preparation(fit, score))
 
 
 def _network(kind: str) -> Method:
@@ -51,8 +51,8 @@ METHODS = {
     "context": Method("ours", "movement", context.fit_context, context.context_votes),
     "random_forest": _flank(flank.fit_forest, tree_votes),
     "knn": _flank(flank.fit_neighbours, flank.neighbour_votes),
-    "xgboost": _flank(flank.fit_boosting, flank.boosting_votes, needs="xgboost"),
-    "svm": _flank(flank.fit_svm, flank.svm_votes, most_windows=8_000),
+    "xgboost": replace(_flank(flank.fit_boosting, flank.boosting_votes), needs="xgboost"),
+    "svm": replace(_flank(flank.fit_svm, flank.svm_votes), most_windows=8_000),
     "thresholds": Method(
         "collar paper", "median_1s", collar.fit_thresholds, collar.threshold_scores
     ),

@@ -1,6 +1,7 @@
 """Ward clusters, entropy, and their ties to known factors."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,15 @@ class Clusters:
     linkage: np.ndarray
     p_value: float  # of there being no structure at all
     silhouette: float
+
+
+class Association(NamedTuple):
+    of: str  # animals or days
+    factor: str
+    mutual_information: float
+    share: float  # of the clusters' entropy
+    p_value: float
+    p_rotated: float
 
 
 def fill_gaps(matrix: pd.DataFrame, rank: int = 3) -> np.ndarray:
@@ -66,7 +76,7 @@ def _structure_p_value(observed: np.ndarray, shuffles: int = 199) -> float:
         return np.linalg.eigvalsh(x.T @ x if len(x) > x.shape[1] else x @ x.T)[-1]
 
     null = [main_axis(rng.permuted(values, axis=0)) for _ in range(shuffles)]
-    return _p_value(main_axis(values), np.array(null))
+    return _p_value(main_axis(values), null)
 
 
 def entropies(matrix: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -81,11 +91,12 @@ def entropies(matrix: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return _bits(codes.sum(axis=1)), _bits(codes.sum(axis=0))
 
 
-def associations(labels: np.ndarray, factors: pd.DataFrame, in_time: bool) -> list[dict]:
+def associations(labels: np.ndarray, factors: pd.DataFrame, in_time: bool) -> list[Association]:
     """Mutual information of the clusters with each factor, and its permutation test.
 
     Days also get a test by rotation, which keeps spells of weather and seasons whole.
     """
+    of = "days" if in_time else "animals"
     rng, rows = np.random.default_rng(0), []
     for name, factor in factors.items():
         known = factor.notna().to_numpy()
@@ -94,16 +105,9 @@ def associations(labels: np.ndarray, factors: pd.DataFrame, in_time: bool) -> li
         null = [mutual_information(cluster, rng.permutation(level)) for _ in range(PERMUTATIONS)]
         shifts = range(1, len(level)) if in_time else ()
         rotated = [mutual_information(cluster, np.roll(level, shift)) for shift in shifts]
-        rows.append(
-            {
-                "of": "days" if in_time else "animals",
-                "factor": name,
-                "mutual_information": bits,
-                "share": bits / (float(_bits(np.bincount(cluster))) or np.nan),
-                "p_value": _p_value(bits, np.array(null)),
-                "p_rotated": _p_value(bits, np.array(rotated)) if in_time else np.nan,
-            }
-        )
+        share = bits / (float(_bits(np.bincount(cluster))) or np.nan)
+        p_rotated = _p_value(bits, rotated) if in_time else np.nan
+        rows.append(Association(of, str(name), bits, share, _p_value(bits, null), p_rotated))
     return rows
 
 
@@ -117,5 +121,5 @@ def _bits(counts: np.ndarray) -> np.ndarray:
     return entr(counts / counts.sum(axis=-1, keepdims=True)).sum(axis=-1) / np.log(2)
 
 
-def _p_value(observed: float, null: np.ndarray) -> float:
-    return (1 + int((null >= observed * (1 - 1e-9) - 1e-300).sum())) / (1 + len(null))
+def _p_value(observed: float, null: list[float]) -> float:
+    return (1 + int((np.array(null) >= observed * (1 - 1e-9) - 1e-300).sum())) / (1 + len(null))

@@ -2,6 +2,7 @@
 
 import warnings
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,16 @@ MOST_LEVELS = 12
 MOST_MODELS = 30
 
 
+class Fit(NamedTuple):
+    model: str
+    parameters: int
+    r_squared: float
+    p_interaction: float
+
+
 def linear_models(
     matrix: pd.DataFrame, animal_factors: pd.DataFrame, day_factors: pd.DataFrame
-) -> list[dict]:
+) -> list[Fit]:
     """`value ~ factor * day`, with the day as a straight line and as each known factor."""
     step = -(-matrix.size // MOST_CELLS)
     sample = np.random.default_rng(0).permutation(len(matrix))[: max(len(matrix) // step, 100)]
@@ -35,29 +43,19 @@ def linear_models(
                 cov_type="cluster", cov_kwds={"groups": animal}, use_t=True
             )
             interaction = fit.f_test(np.eye(design.shape[1])[-both.shape[1] :])
-            r_squared = fit.rsquared
-        rows.append(
-            {
-                "model": f"{animal_name} × {day_name}",
-                "parameters": design.shape[1],
-                "r_squared": r_squared,
-                "p_interaction": float(interaction.pvalue),
-            }
-        )
+            name = f"{animal_name} × {day_name}"
+            rows.append(Fit(name, design.shape[1], fit.rsquared, float(interaction.pvalue)))
     return rows
 
 
-def cluster_model(matrix: pd.DataFrame, animals: np.ndarray, days: np.ndarray) -> dict:
+def cluster_model(matrix: pd.DataFrame, animals: np.ndarray, days: np.ndarray) -> Fit:
     """What one mean per pair of an animal cluster and a day cluster explains."""
     values = pd.Series(matrix.to_numpy().ravel())
     blocks = values.groupby((animals[:, None] * (days.max() + 1) + days).ravel())
     left = (values - blocks.transform("mean")).var()
-    return {
-        "model": "animal clusters × day clusters",
-        "parameters": blocks.ngroups,
-        "r_squared": 1 - left / values.var() if values.var() else np.nan,
-        "p_interaction": np.nan,  # the clusters were chosen to differ
-    }
+    r_squared = 1 - left / values.var() if values.var() else np.nan
+    # No test of the interaction: the clusters were chosen to differ.
+    return Fit("animal clusters × day clusters", blocks.ngroups, r_squared, np.nan)
 
 
 def _indicators(factors: pd.DataFrame) -> list[tuple[str, np.ndarray]]:

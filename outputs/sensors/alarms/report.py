@@ -1,6 +1,7 @@
 """The page of `farmrisk sensors alarms`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 from markupsafe import Markup
@@ -8,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from models.sensors.alarms.lists import AnimalPlot
 from outputs.pages.charts import (
     COLOURS,
     GREY,
@@ -19,36 +21,37 @@ from outputs.pages.charts import (
 )
 from outputs.pages.rendering import write_page
 
+if TYPE_CHECKING:  # slow to import
+    from models.sensors.alarms.validation import Validation
+
 MOST_KINDS = 6
 
 
 def write_alarm_report(
-    path: Path, plotted: list[dict], validation: dict | None, **context: object
+    path: Path, plotted: list[AnimalPlot], validation: "Validation | None", **context: object
 ) -> None:
     charts = {"animals": _animals(plotted) if plotted else None}
     if validation:
-        kinds = list(validation["kinds"]["kind"][:MOST_KINDS])
-        charts["curves"] = _curves(validation["curves"])
-        charts["aligned"] = _aligned(validation["aligned"], kinds)
+        kinds = list(validation.kinds["kind"][:MOST_KINDS])
+        charts["curves"] = _curves(validation.curves)
+        charts["aligned"] = _aligned(validation.aligned, kinds)
     write_page(path, "sensors/alarms/report.html", charts=charts, validation=validation, **context)
 
 
 @house_style
-def _animals(plotted: list[dict]) -> Markup:
+def _animals(plotted: list[AnimalPlot]) -> Markup:
     figure, panels = _panels(len(plotted), 1.9)
     for axes, animal in zip(panels, plotted, strict=True):
-        deviations, days = animal["deviations"].asfreq("D"), animal["days"]
-        _lines(axes, deviations, animal["animal_id"])
+        _lines(axes, animal.deviations.asfreq("D"), animal.animal_id)
         top = axes.get_xaxis_transform()
-        alarms = days["time"][days["alarm"]]
-        axes.plot(alarms, [0.97] * len(alarms), "v", color=ORANGE, ms=4, transform=top)
-        if animal["events"] is not None:
-            for time, kind in animal["events"][["time", "kind"]].to_numpy():
-                if deviations.index[0] <= time <= deviations.index[-1]:
-                    axes.axvline(time, color="black", lw=0.8, ls="--")
-                    axes.text(time, 0.02, f" {kind[:20]}", fontsize=7, transform=top)
+        axes.plot(
+            animal.alarms, [0.97] * len(animal.alarms), "v", color=ORANGE, ms=4, transform=top
+        )
+        for time, kind in animal.events:
+            axes.axvline(time, color="black", lw=0.8, ls="--")
+            axes.text(time, 0.02, f" {kind[:20]}", fontsize=7, transform=top)
         label_dates(axes)
-    _legend(figure, list(plotted[0]["deviations"]))
+    _legend(figure, list(plotted[0].deviations))
     return embed(figure, "Deviations, alarms and events of single animals")
 
 

@@ -3,11 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
-
+from models.sensors.behaviour.trees import Arrays
 from outputs.pages.rendering import write_page
-
-Arrays = Mapping[str, np.ndarray]
 
 
 def write_firmware(

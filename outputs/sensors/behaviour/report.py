@@ -9,25 +9,16 @@ from markupsafe import Markup
 from outputs.pages.charts import BLUE, GREY, embed, house_style, new_figure
 from outputs.pages.rendering import write_page
 
-PROBLEMS = {
-    "repeated_timestamp": "Repeated timestamps; the first sample of each was kept",
-    "coarse_clock": "Timestamps coarser than the samples, which were spread in file order",
-    "wrong_scale": "At a wrong scale, where gravity is not 1 g; left out",
-    "other_unit": "In another unit than most of the file; converted",
-    "no_window": "Too short or too sparse for a window; left out",
-}
-
 
 def write_training_report(path: Path, metrics: pd.DataFrame, **context: object) -> None:
     charts = {target: _comparison(rows) for target, rows in metrics.groupby("target")}
-    context |= {"metrics": metrics, "charts": charts, "wording": PROBLEMS}
-    write_page(path, "sensors/behaviour/training.html", **context)
+    write_page(path, "sensors/behaviour/training.html", metrics=metrics, charts=charts, **context)
 
 
 def write_budget_report(path: Path, budgets: pd.DataFrame, **context: object) -> None:
     """`budgets` has the whole days only, indexed by animal and day."""
     chart = _daily(budgets) if len(budgets) else None
-    write_page(path, "sensors/behaviour/budgets.html", chart=chart, wording=PROBLEMS, **context)
+    write_page(path, "sensors/behaviour/budgets.html", chart=chart, **context)
 
 
 @house_style

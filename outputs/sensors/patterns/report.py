@@ -1,5 +1,6 @@
 """The page of `farmrisk sensors patterns`."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 from scipy.cluster.hierarchy import leaves_list
 
+from models.sensors.patterns.clusters import Clusters
 from outputs.pages.charts import COLOURS, GREY, embed, house_style, label_dates, new_figure
 from outputs.pages.rendering import write_page
 
@@ -18,8 +20,28 @@ MOST_BRANCHES = 300
 PALETTE = np.array([*COLOURS, "#000000", "#F0E442", "#8C510A"])
 
 
+@dataclass(frozen=True)
+class Side:
+    """The animals, or the days."""
+
+    table: pd.DataFrame  # cluster, mean and entropy; missing for those left out
+    clusters: Clusters
+    factors: pd.DataFrame
+
+    @property
+    def sizes(self) -> pd.DataFrame:
+        return self.table.groupby("cluster").agg(
+            size=("mean", "size"), mean=("mean", "mean"), entropy=("entropy", "mean")
+        )
+
+    @property
+    def levels(self) -> list[pd.DataFrame]:
+        """For each factor, the count by cluster and level."""
+        return [pd.crosstab(self.clusters.labels, f.to_numpy()) for _, f in self.factors.items()]
+
+
 def write_pattern_report(
-    path: Path, matrix: pd.DataFrame, sides: dict[str, dict], measure: str, **context: object
+    path: Path, matrix: pd.DataFrame, sides: dict[str, Side], measure: str, **context: object
 ) -> None:
     charts = {"heatmap": _heatmap(matrix, sides, measure), "entropy": _entropy(matrix, sides)}
     write_page(
@@ -34,7 +56,7 @@ def write_pattern_report(
 
 
 @house_style
-def _heatmap(matrix: pd.DataFrame, sides: dict[str, dict], measure: str) -> Markup:
+def _heatmap(matrix: pd.DataFrame, sides: dict[str, Side], measure: str) -> Markup:
     figure = new_figure(9, 8)
     axes = figure.subplot_mosaic(
         [["key", ".", "days"], [".", ".", "days band"], ["animals", "animals band", "map"]],
@@ -43,7 +65,7 @@ def _heatmap(matrix: pd.DataFrame, sides: dict[str, dict], measure: str) -> Mark
     )
     order = {}
     for name, side in sides.items():
-        clusters = side["clusters"]
+        clusters = side.clusters
         order[name] = leaves_list(clusters.linkage)
         _dendrogram(axes[name], clusters.linkage, order[name], upright=name == "days")
         band = ((clusters.labels[order[name]] - 1) % len(PALETTE))[None]
@@ -95,11 +117,11 @@ def _dendrogram(axes: Axes, linkage: np.ndarray, order: np.ndarray, upright: boo
 
 
 @house_style
-def _entropy(matrix: pd.DataFrame, sides: dict[str, dict]) -> Markup:
+def _entropy(matrix: pd.DataFrame, sides: dict[str, Side]) -> Markup:
     figure = new_figure(9, 2.8)
     animals, days = figure.subplots(1, 2, sharey=True)
     for axes, name, x in ((animals, "animals", None), (days, "days", matrix.columns)):
-        bits, labels = sides[name]["entropy"], sides[name]["clusters"].labels
+        bits, labels = sides[name].table["entropy"].dropna(), sides[name].clusters.labels
         x = np.argsort(np.argsort(bits)) + 1 if x is None else x
         colours = PALETTE[(labels - 1) % len(PALETTE)]
         axes.scatter(x, bits, s=12, c=colours, rasterized=len(bits) > 1000)

@@ -9,15 +9,18 @@ import pandas as pd
 
 from features.sensors.alarms.animal_days import AnimalDays, whole_days
 from features.sensors.alarms.indicators import holding_indicators
-from models.sensors.alarms import methods as alarm_methods
 from models.sensors.alarms.baseline import LEARNING_DAYS, Scores
-from models.sensors.alarms.events import Labels, label_days
+from models.sensors.alarms.events import label_days
 from models.sensors.alarms.lists import alarm_table, days_to_plot, silent_animals, to_check
+from models.sensors.alarms.methods import METHODS, fixed, group_alarms
 from outputs.sensors.alarms.report import write_alarm_report
 from outputs.spreadsheets import write_csv
 from pipelines.commands.options import say
-from pipelines.folders import new_folder, work_folder
-from registries.database import Database, connect
+from pipelines.folders import new_folder
+from pipelines.loading import scratch_database
+from pipelines.sensors.rejects import list_rejects
+from pipelines.settings import Settings
+from registries.database import Database
 from registries.errors import UserError
 from registries.sensors.daily.measures import HEALTH_EVENTS, read_daily, read_days
 
@@ -41,10 +44,10 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
     if options.limits and options.method != "fixed" and not options.events:
         raise UserError("--limit belongs to --method fixed.")
     with new_folder(out) as folder:
-        with work_folder(folder.parent) as spill, connect(spill) as db:
+        with scratch_database(Settings(), beside=folder) as db:
             days = _read_days(db, file, options)
             events = _read_events(db, options)
-            rejected = write_rejects(db, folder)
+            rejected = list_rejects(db, folder / "rejects.csv")
 
         say(f"Scoring {len(days.day):,} animal-days on {', '.join(days.measures)}")
         methods, labels, validation = _score(days, options), None, None
@@ -57,15 +60,17 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
         if options.threshold is not None:
             chosen = methods[options.method] = replace(chosen, threshold=options.threshold)
         if labels:
+            from models.sensors.alarms.validation import validate  # slow to import
+
             say("Validating every method against the events")
-            validation = _validate(days, methods, labels, options)
-            validation["table"].to_parquet(folder / "validation.parquet", index=False)
+            validation = validate(days, methods, labels, options.method, options.miss_cost)
+            validation.table.to_parquet(folder / "validation.parquet", index=False)
 
         alarms = alarm_table(days, chosen)
         judged = alarms["judged"].to_numpy()
         today = alarms["time"][judged].max() if judged.any() else alarms["time"].max()
         check, silent = to_check(alarms, today), silent_animals(alarms, today)
-        groups = alarm_methods.group_alarms(days, methods["hmm"])
+        groups = group_alarms(days, methods["hmm"])
         changed = (groups["time"] > today - pd.Timedelta(days=7)).sum()
         alarms.to_parquet(folder / "alarms.parquet", index=False)
         groups.to_parquet(folder / "group_alarms.parquet", index=False)
@@ -105,16 +110,6 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
     return f"{summary}\nReport: {out / 'report.html'}"
 
 
-def write_rejects(db: Database, folder: Path) -> int:
-    """List the input rows that could not be used, and say how many there are."""
-    rejects = db.table("rejects").order("ALL").df()
-    write_csv(rejects, folder / "rejects.csv")
-    count = len(rejects.drop_duplicates(["table", "file", "row"]))
-    if count:
-        say(f"Rows that could not be used: {count:,}. They are listed in rejects.csv")
-    return count
-
-
 def _read_days(db: Database, file: Path, options: AlarmOptions) -> AnimalDays:
     daily = read_daily(db, file, options.measures, options.timezone)
     for name, low, high in options.limits:
@@ -138,24 +133,6 @@ def _read_events(db: Database, options: AlarmOptions) -> pd.DataFrame | None:
 def _score(days: AnimalDays, options: AlarmOptions) -> dict[str, Scores]:
     """The chosen method, and all others if there are events. Group alarms need the default."""
     limits = {name: (low, high) for name, low, high in options.limits}
-    known = alarm_methods.METHODS | {"fixed": partial(alarm_methods.fixed, limits=limits)}
+    known = METHODS | {"fixed": partial(fixed, limits=limits)}
     wanted = known if options.events else dict.fromkeys(["hmm", options.method])
     return {name: known[name](days) for name in wanted}
-
-
-def _validate(
-    days: AnimalDays, methods: dict[str, Scores], labels: Labels, options: AlarmOptions
-) -> dict:
-    from models.sensors.alarms import validation  # slow to import
-
-    table = validation.validate(days, methods, labels, options.miss_cost)
-    seen = {name: validation.outcomes(one.score, labels) for name, one in methods.items()}
-    return {
-        "table": table,
-        "recorded": labels.recorded,
-        "spread": validation.spread(table),
-        "curves": {name: validation.curves(one) for name, one in seen.items()},
-        "cheapest": validation.cheapest_threshold(seen[options.method], options.miss_cost),
-        "kinds": validation.by_kind(methods[options.method], labels),
-        "aligned": validation.aligned(days, methods["hmm"], labels.events),
-    }

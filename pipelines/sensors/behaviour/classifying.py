@@ -1,6 +1,5 @@
 """Classify a recording with a stored model, and write bouts and daily time budgets."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
@@ -11,17 +10,12 @@ from features.sensors.behaviour.windows import LEAST_FILL, Windows
 from models.sensors.behaviour.methods import METHODS, classify
 from outputs.sensors.behaviour.report import write_budget_report
 from outputs.stored.behaviour_model import load_model
+from pipelines.commands.options import say
 from pipelines.sensors.behaviour.recording import map_windows, open_job, write_quality
 from registries.errors import UserError
 
 
-def classify_recording(
-    file: Path,
-    out: Path,
-    model: Path,
-    max_missing: float = 45,
-    say: Callable[[str], None] = lambda message: None,
-) -> list[str]:
+def classify_recording(file: Path, out: Path, model: Path, max_missing: float) -> list[str]:
     """Fill `out`, and return the lines to show."""
     rate, classifiers = load_model(model)
     view_of = {target: METHODS[stored.method].view for target, stored in classifiers.items()}

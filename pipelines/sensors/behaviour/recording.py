@@ -1,6 +1,5 @@
 """The steps that training and classifying share: open a recording, repair it, cut it."""
 
-import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,15 +13,24 @@ from threadpoolctl import threadpool_limits
 
 from features.sensors.behaviour.repairs import Problem, problem_stretches, repair
 from features.sensors.behaviour.windows import Windows, cut_windows
-from outputs.sensors.behaviour.report import PROBLEMS
-from pipelines.folders import new_folder, work_folder
-from registries.database import Database, connect, value_of
+from pipelines.folders import new_folder
+from pipelines.loading import scratch_database
+from pipelines.sensors.rejects import list_rejects
+from pipelines.settings import MachineSettings, Settings
+from registries.database import Database, value_of
 from registries.errors import UserError
 from registries.sensors.behaviour.accelerations import Recording, load_accelerations, recordings
 
 Result = TypeVar("Result")
-_WORKERS = min(os.cpu_count() or 1, 4)
-_DATABASE_MB = 700
+_WORKERS = min(MachineSettings().thread_count, 4)
+_SETTINGS = Settings(machine=MachineSettings(memory_mb=700, threads=_WORKERS))
+_PROBLEMS = {
+    "repeated_timestamp": "Repeated timestamps; the first sample of each was kept",
+    "coarse_clock": "Timestamps coarser than the samples, which were spread in file order",
+    "wrong_scale": "At a wrong scale, where gravity is not 1 g; left out",
+    "other_unit": "In another unit than most of the file; converted",
+    "no_window": "Too short or too sparse for a window; left out",
+}
 
 
 @dataclass(frozen=True)
@@ -44,25 +52,21 @@ class Quality:
     unit: str
     rate: float
     problems: pd.DataFrame
-    totals: dict[str, int]  # samples by problem
+
+    @property
+    def faults(self) -> list[str]:
+        totals = self.problems.groupby("problem")["samples"].sum()
+        return [f"{_PROBLEMS[problem]}: {count:,} samples." for problem, count in totals.items()]
 
     @property
     def lines(self) -> list[str]:
-        lines = [
-            f"{PROBLEMS[problem]}: {count:,} samples." for problem, count in self.totals.items()
-        ]
         unread = f"Rows that could not be read, listed in rejects.parquet: {self.rejected:,}."
-        return [unread, *lines] if self.rejected else lines
+        return [unread, *self.faults] if self.rejected else self.faults
 
 
 @contextmanager
 def open_job(file: Path, out: Path) -> Iterator[Job]:
-    with (
-        new_folder(out) as draft,
-        work_folder(out.resolve().parent) as spill,
-        connect(spill, _DATABASE_MB, _WORKERS) as db,
-        threadpool_limits(1),
-    ):
+    with new_folder(out) as draft, scratch_database(_SETTINGS, draft) as db, threadpool_limits(1):
         pool = ThreadPoolExecutor(_WORKERS, initializer=threadpool_limits, initargs=(1, "openmp"))
         try:
             yield Job(db, load_accelerations(db, file), draft, pool)
@@ -116,8 +120,6 @@ def write_quality(job: Job, rate: float) -> Quality:
     rows = [(names[animal], *problem) for animal, problem in sorted(found)]
     problems = pd.DataFrame(rows, columns=[*kinds, "samples"]).astype(kinds | {"samples": int})
     problems.to_parquet(job.draft / "problems.parquet")
-    if rejected := value_of(job.db, "SELECT count(DISTINCT row) FROM rejects"):
-        job.db.table("rejects").order("row").write_parquet(str(job.draft / "rejects.parquet"))
-    totals = problems.groupby("problem")["samples"].sum().to_dict()
+    rejected = list_rejects(job.db, job.draft / "rejects.parquet")
     read = value_of(job.db, "SELECT count(*) FROM accelerations")
-    return Quality(read, rejected, usual, rate, problems, totals)
+    return Quality(read, rejected, usual, rate, problems)

@@ -1,6 +1,6 @@
 """Compare the behaviour methods on a labelled recording, and store the best for each target."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,6 @@ from features.sensors.behaviour.examples import Examples, gather_examples
 from features.sensors.behaviour.repairs import working_rate
 from models.sensors.behaviour.evaluation import (
     SPLITS,
-    Trial,
     class_measures,
     run_trial,
     summarise,
@@ -21,6 +20,7 @@ from models.sensors.behaviour.trees import Arrays
 from outputs.sensors.behaviour.firmware import write_firmware
 from outputs.sensors.behaviour.report import write_training_report
 from outputs.stored.behaviour_model import Classifier, save_model
+from pipelines.commands.options import say
 from pipelines.sensors.behaviour.recording import map_windows, no_gravity, open_job, write_quality
 from registries.errors import UserError
 from registries.sensors.behaviour.accelerations import UNLABELLED, number_classes, recordings
@@ -31,16 +31,15 @@ _FIRMWARE = ("thresholds", "decision_tree")
 def train(
     file: Path,
     out: Path,
-    methods: Sequence[str] = (),
-    merges: Mapping[str, str] | None = None,
-    folds: int = 5,
-    rate: float | None = None,
-    say: Callable[[str], None] = lambda message: None,
+    methods: Sequence[str],
+    merges: Mapping[str, str],
+    folds: int,
+    rate: float | None,
 ) -> list[str]:
     """Fill `out`, and return the lines to show."""
     methods, notes = _available(methods)
     with open_job(file, out) as job:
-        classes = number_classes(job.db, merges or {})
+        classes = number_classes(job.db, merges)
         if not classes:
             raise UserError(
                 f"{file.name} has no labels in a column behaviour or posture. "
@@ -75,19 +74,19 @@ def train(
         save_model(job.draft / "model", rate, classifiers)
 
         metrics.to_parquet(job.draft / "metrics.parquet")
-        details = {key: _detail(trial, classes[trial.target]) for key, trial in trials.items()}
-        keys = ["target", "method", "split", "label"]
-        by_class = pd.concat({key: item["classes"] for key, item in details.items()}, names=keys)
+        measures = {
+            key: class_measures(t.confusion, classes[t.target]) for key, t in trials.items()
+        }
+        by_class = pd.concat(measures, names=["target", "method", "split", "label"])
         by_class.reset_index().to_parquet(job.draft / "class_metrics.parquet")
         write_training_report(
             job.draft / "report.html",
             metrics,
             classifiers=classifiers,
-            details=details,
+            trials=trials,
+            measures=measures,
             shares={
-                target: time_shares(trials[target, best.method, "animal"]).rename(
-                    dict(enumerate(best.classes))
-                )
+                target: time_shares(trials[target, best.method, "animal"], best.classes)
                 for target, best in classifiers.items()
             },
             thresholds=thresholds,
@@ -158,8 +157,3 @@ def _fit_best(
     held_out["animals"] = len(np.unique(examples.animal[labelled]))
     classifier = Classifier(best.method, names, held_out, fitted[best.method])
     return classifier, {name: fitted[name] for name in small}
-
-
-def _detail(trial: Trial, names: list[str]) -> dict:
-    classes = class_measures(trial.confusion).rename(dict(enumerate(names)))
-    return {"confusion": trial.confusion, "classes": classes}

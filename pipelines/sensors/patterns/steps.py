@@ -6,17 +6,23 @@ from pathlib import Path
 import pandas as pd
 
 from features.sensors.patterns.matrix import animal_by_day, known_factors
-from models.sensors.patterns.clusters import Clusters, associations, entropies, fill_gaps, ward
+from models.sensors.patterns.clusters import (
+    Association,
+    Clusters,
+    associations,
+    entropies,
+    fill_gaps,
+    ward,
+)
 from models.sensors.patterns.linear import cluster_model, linear_models
-from outputs.sensors.patterns.report import write_pattern_report
+from outputs.sensors.patterns.report import Side, write_pattern_report
 from pipelines.commands.options import say
-from pipelines.folders import new_folder, work_folder
-from pipelines.sensors.alarms.steps import write_rejects
-from registries.database import connect
+from pipelines.folders import new_folder
+from pipelines.loading import scratch_database
+from pipelines.sensors.rejects import list_rejects
+from pipelines.settings import Settings
 from registries.errors import UserError
 from registries.sensors.daily.measures import FACTORS, other_columns, read_daily, read_days
-
-ASSOCIATIONS = ["of", "factor", "mutual_information", "share", "p_value", "p_rotated"]
 
 
 @dataclass(frozen=True)
@@ -32,12 +38,12 @@ class PatternOptions:
 def find_patterns(file: Path, out: Path, options: PatternOptions) -> str:
     """Fill `out`, and return a line for the user."""
     with new_folder(out) as folder:
-        with work_folder(folder.parent) as spill, connect(spill) as db:
+        with scratch_database(Settings(), beside=folder) as db:
             daily = read_daily(db, file, (options.measure,), options.timezone)
             matrix = animal_by_day(daily, options.complete)
             own = other_columns(db, daily.means.columns[0])
             given = [read_days(db, FACTORS, path, options.timezone) for path in options.factors]
-            rejected = write_rejects(db, folder)
+            rejected = list_rejects(db, folder / "rejects.csv")
         by_animal, by_day = _factors(matrix, own, dict(zip(options.factors, given, strict=True)))
 
         say(f"Clustering {len(matrix):,} animals and {matrix.shape[1]:,} days")
@@ -50,25 +56,22 @@ def find_patterns(file: Path, out: Path, options: PatternOptions) -> str:
         ties = pd.DataFrame(
             associations(animals.labels, by_animal, in_time=False)
             + associations(days.labels, by_day, in_time=True),
-            columns=ASSOCIATIONS,
+            columns=Association._fields,
         )
-        models = pd.DataFrame(
-            [
-                cluster_model(matrix, animals.labels, days.labels),
-                *linear_models(matrix, by_animal, by_day),
-            ]
-        )
+        clustered = cluster_model(matrix, animals.labels, days.labels)
+        models = pd.DataFrame([clustered, *linear_models(matrix, by_animal, by_day)])
 
         tables = {"animals": animal_table, "days": day_table, "factors": ties, "models": models}
         for name, table in tables.items():
             table.to_parquet(folder / f"{name}.parquet", index=False)
+        sides = {
+            "animals": Side(animal_table, animals, by_animal),
+            "days": Side(day_table, days, by_day),
+        }
         write_pattern_report(
             folder / "report.html",
             matrix,
-            {
-                "animals": _summary(animal_table, animals, by_animal),
-                "days": _summary(day_table, days, by_day),
-            },
+            sides,
             measure=daily.means.columns[0],
             blocks=matrix.groupby(animals.labels).mean().T.groupby(days.labels).mean().T,
             ties=ties,
@@ -107,19 +110,3 @@ def _table(matrix: pd.DataFrame, clusters: Clusters, rows: pd.DataFrame) -> pd.D
     )
     left_out = pd.Index(rows[matrix.index.name].unique()).difference(matrix.index)
     return table.reindex(matrix.index.append(left_out).rename(matrix.index.name)).reset_index()
-
-
-def _summary(table: pd.DataFrame, clusters: Clusters, factors: pd.DataFrame) -> dict:
-    """What the report shows of the animals, or of the days."""
-    return {
-        "clusters": clusters,
-        "left_out": table["cluster"].isna().sum(),
-        "entropy": table["entropy"].dropna().to_numpy(),
-        "sizes": table.groupby("cluster").agg(
-            size=("mean", "size"), mean=("mean", "mean"), entropy=("entropy", "mean")
-        ),
-        "levels": {
-            name: pd.crosstab(clusters.labels, factor.to_numpy())
-            for name, factor in factors.items()
-        },
-    }

@@ -1,4 +1,4 @@
--- What daily_measures.sql gives, without its grouping, for one record per animal and day.
+-- What measures.sql gives, without its grouping, for one record per animal and day.
 SELECT
     animal_id, date_trunc('day', time) AS time, holding_id, "group", false AS two_holdings,
     CASE WHEN isfinite(COLUMNS('^value (.*)')) THEN COLUMNS('^value (.*)') END AS "mean \1",

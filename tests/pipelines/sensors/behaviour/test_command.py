@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from models.sensors.behaviour import methods as behaviour_methods
 from pipelines.commands.behaviour import behaviour
 from registries.errors import UserError
 from tests.simulators.accelerations import simulate_accelerations
@@ -112,7 +111,7 @@ def test_a_damaged_model_is_refused(herd, trained, tmp_path):
 
 
 def test_methods_without_their_library_are_named(monkeypatch, tmp_path):
-    monkeypatch.setattr(behaviour_methods, "find_spec", lambda name: None)
+    monkeypatch.setattr("models.sensors.behaviour.methods.find_spec", lambda name: None)
     tiny = simulate_accelerations(3, hours=0.05).drop(columns="posture")
     with pytest.raises(UserError, match="extra `cnn` for mlp"):
         run(tiny, tmp_path, "--methods", "mlp")

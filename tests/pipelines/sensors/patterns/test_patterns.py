@@ -84,7 +84,7 @@ def test_mutual_information_agrees_with_scikit_learn():
 def test_rotation_is_not_impressed_by_two_seasons_that_overlap():
     day = np.arange(100)
     [row] = associations(day // 50, pd.DataFrame({"season": day < 35}), in_time=True)
-    assert row["p_value"] < 0.001 and row["p_rotated"] > 0.1
+    assert row.p_value < 0.001 and row.p_rotated > 0.1
 
 
 def test_plain_messages(run, monkeypatch):
