@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from registries.countries import CH
 from registries.tables import VISIT_KINDS
 
 GROUNDS = ("follow_up", "due", "added", "random", "risk")
@@ -29,14 +30,16 @@ class PlanSettings:
     canton_capacity: dict[str, int] = field(default_factory=dict)
     extra_share: float = 0.05
     random_share: float = 0.2
-    interval_years: int = 4
-    interval_years_by_type: dict[str, int] = field(default_factory=lambda: {"summering": 8})
-    small_farm_units: float = 3
+    interval_years: int = CH.plan.interval_years
+    interval_years_by_type: dict[str, int] = field(
+        default_factory=CH.plan.interval_years_by_type.copy
+    )
+    small_farm_units: float = CH.plan.small_farm_units
     small_farm_interval_years: int | None = None
     basic_kinds: tuple[str, ...] = ("routine",)
     follow_up_months: int = 24
-    unannounced_basic_share: float = 0.2
-    unannounced_share: float = 0.4
+    unannounced_basic_share: float = CH.plan.unannounced_basic_share
+    unannounced_share: float = CH.plan.unannounced_share
 
     def __post_init__(self) -> None:
         for name in ("extra_share", "random_share", "unannounced_basic_share", "unannounced_share"):

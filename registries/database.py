@@ -1,14 +1,14 @@
 """Open DuckDB offline, and run named SQL files on it."""
 
-import re
-from functools import cache
+import glob
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 Database = duckdb.DuckDBPyConnection
-SQL = Path(__file__).parent
 
 
 def connect(spill: Path, memory_mb: int = 2200, threads: int | None = None) -> Database:
@@ -27,30 +27,26 @@ def connect(spill: Path, memory_mb: int = 2200, threads: int | None = None) -> D
 
 def run_sql(db: Database, path: Path, **values: object) -> Database:
     """Run each statement of a file, bound to the `$names` it uses. Fetch from the result."""
-    for statement, names in _statements(path):
-        try:
-            db.execute(statement, {name: values[name] for name in names})
-        except duckdb.Error as error:
-            error.add_note(f"in {path.name}")
-            raise
+    with _statements(db, path) as statements:
+        for statement in statements:
+            db.execute(statement, {name: values[name] for name in statement.named_parameters})
     return db
 
 
 def fetch_sql(db: Database, path: Path, **values: object) -> Any:
     """Run a file of one query, and return its rows as an Arrow table."""
-    [(statement, names)] = _statements(path)
+    with _statements(db, path) as [query]:
+        bound = {name: values[name] for name in query.named_parameters}
+        return db.sql(query, params=bound).to_arrow_table()
+
+
+@contextmanager
+def _statements(db: Database, path: Path) -> Iterator[list[duckdb.Statement]]:
     try:
-        return db.sql(statement, params={name: values[name] for name in names}).to_arrow_table()
+        yield db.extract_statements(path.read_text(encoding="utf-8"))
     except duckdb.Error as error:
         error.add_note(f"in {path.name}")
         raise
-
-
-@cache
-def _statements(path: Path) -> list[tuple[str, set[str]]]:
-    text = re.sub(r"--.*", "", path.read_text(encoding="utf-8"))
-    parts = [part for part in text.split(";\n") if part.strip()]
-    return [(part, set(re.findall(r"\$([a-z_]+)", part))) for part in parts]
 
 
 def value_of(db: Database, query: str, *values: object) -> Any:
@@ -66,3 +62,8 @@ def quoted(name: str) -> str:
 def literal(text: object) -> str:
     """A user's text as an SQL string, for generated expressions where nothing can be bound."""
     return "'" + str(text).replace("'", "''").replace("\0", "") + "'"
+
+
+def file_literal(path: Path) -> str:
+    """A path for DuckDB's readers, which would take it for a pattern."""
+    return literal(glob.escape(str(path.absolute())))

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+from registries.countries import CH
 from registries.parsing.vocabulary import spellings
 from registries.schema import Column, Table
 from registries.tables import TABLES
@@ -10,7 +11,8 @@ from registries.tables import TABLES
 _OPENING = """\
 # Input tables
 
-Generated from the declarations in `registries/tables.py` and `registries/parsing/vocabulary.toml`.
+Generated from the declarations in `registries/tables.py`, `registries/parsing/vocabulary.toml` and
+`registries/countries/CH.toml`.
 
 Only `holdings` and `inspections` must exist. **Bold** columns are required; an absent table or
 column drops its features. Identifiers are opaque text. A `code` column takes only its codes, and a
@@ -29,7 +31,7 @@ def reference_page() -> str:
     for title, section in (("Spellings of codes", "codes"), ("Types of breeds", "breeds")):
         lines += [f"## {title}\n", "| Code | Also read from |", "|---|---|"]
         lines += [
-            f"| `{code}` | {', '.join(words)} |" for code, words in spellings(section).items()
+            f"| `{code}` | {', '.join(words)} |" for code, words in spellings(section, CH).items()
         ]
         lines.append("")
     return "\n".join(lines)
@@ -42,7 +44,7 @@ def _row(table: Table, column: Column) -> str:
         header
         for section in ("headers", "last_resort")
         for owner in (column.name, f"{table.name}.{column.name}")
-        for header in spellings(section).get(owner, [])
+        for header in spellings(section, CH).get(owner, [])
     ]
     return f"| {name} | {column.kind} | {column.description}{codes} | {', '.join(headers)} |"
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal["id", "text", "code", "date", "timestamp", "integer", "number", "boolean"]
+DATES = ("date", "timestamp")
+NUMBERS = ("number", "integer")
+HOLDING_COLUMNS = ("holding_id", "origin_id", "destination_id")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,12 @@ class Column:
     selects: bool = False  # a row with any value but the known codes is left out
     filled_later: bool = False  # a later export may repeat the row with this cell filled in
 
+    @property
+    def sql_type(self) -> str:
+        if self.kind in ("id", "text", "code"):
+            return "VARCHAR"
+        return "DOUBLE" if self.kind == "number" else self.kind.upper()
+
 
 @dataclass(frozen=True)
 class Table:
@@ -31,10 +40,15 @@ class Table:
     open_ended: bool = False  # undeclared columns are kept, as numbers or text
     one_of: tuple[str, ...] = ()  # a row must fill at least one of these, and need fill no more
     summed: bool = False  # rows whose differing codes mean the same add up, and do not conflict
+    dated_by: str | None = None  # the column by which its coverage is judged
 
     @property
     def column_names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def holding_columns(self) -> list[str]:
+        return [name for name in self.column_names if name in HOLDING_COLUMNS]
 
     def column(self, name: str) -> Column:
         return self.columns[self.column_names.index(name)]

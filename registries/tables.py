@@ -1,7 +1,7 @@
 """The input tables, each declared once."""
 
 from registries.schema import Column, Table
-from registries.species import CATTLE, SPECIES
+from registries.species import CATTLE, MOVEMENT_TABLES, SPECIES
 
 EVENTS = (
     "birth",
@@ -28,10 +28,6 @@ def _category(description: str) -> Column:
     return Column("category", "text", description, codes=CATEGORIES, case="lower")
 
 
-def _metres(name: str, description: str) -> Column:
-    return Column(name, "number", description, low=50_000, high=3_000_000, zero_is_missing=True)
-
-
 _HOLDING = Column("holding_id", "id", "The holding.", required=True)
 _ANIMAL = Column("animal_id", "id", "The animal.", required=True)
 _YEAR = Column("year", "integer", "The year that the row describes.", True, low=1900, high=2200)
@@ -52,8 +48,8 @@ HOLDINGS = Table(
             case="lower",
         ),
         Column("zone", "text", "Agricultural zone.", case="lower"),
-        _metres("east", "LV95 or LV03 easting in metres."),
-        _metres("north", "LV95 or LV03 northing in metres."),
+        Column("east", "number", "LV95 or LV03 easting in metres.", zero_is_missing=True),
+        Column("north", "number", "LV95 or LV03 northing in metres.", zero_is_missing=True),
         Column("lat", "number", "WGS84 latitude.", low=-90, high=90),
         Column("lon", "number", "WGS84 longitude.", low=-180, high=180),
         Column("opened_on", "date", "First day of operation."),
@@ -82,6 +78,7 @@ INSPECTIONS = Table(
     ),
     key=("inspection_id", "holding_id", "species", "inspected_on"),
     one_of=("violation", "inspection_id"),
+    dated_by="inspected_on",
 )
 FINDINGS = Table(
     "findings",
@@ -119,6 +116,7 @@ CATTLE_EVENTS = Table(
         _NOTIFIED,
         Column("reason", "text", "Why the animal left. Often empty.", case="lower"),
     ),
+    dated_by="event_date",
 )
 CATTLE_STAYS = Table(
     "cattle_stays",
@@ -149,6 +147,7 @@ PIG_TRANSPORTS = Table(
         Column("cancelled_on", "date", "The day the record was withdrawn.", filled_later=True),
     ),
     one_of=("origin_id", "destination_id"),
+    dated_by="event_date",
 )
 FARM_STRUCTURE = Table(
     "farm_structure",
@@ -228,28 +227,7 @@ LAB_RESULTS = Table(
             case="lower",
         ),
     ),
-)
-_LINKABLE = (
-    "inspections",
-    "cattle_events",
-    "cattle_stays",
-    "pig_transports",
-    "farm_structure",
-    "livestock",
-    "programmes",
-    "lab_results",
-    "travel_times",
-    "indicators",
-)
-ID_LINKS = Table(
-    "id_links",
-    "Joins a table that numbers farms its own way. Counts are split equally between the linked "
-    "holdings; visits and programmes apply to each.",
-    (
-        Column("table", "code", "The table whose numbers are translated.", True, _LINKABLE),
-        Column("source_id", "id", "The number in that table.", required=True),
-        _HOLDING,
-    ),
+    dated_by="sampled_on",
 )
 TRAVEL_TIMES = Table(
     "travel_times",
@@ -269,24 +247,36 @@ INDICATORS = Table(
     (_HOLDING, Column("observed_on", "date", "The day the row became known.", required=True)),
     key=("holding_id", "observed_on"),
     open_ended=True,
+    dated_by="observed_on",
 )
 
-TABLES = {
-    table.name: table
-    for table in (
-        HOLDINGS,
-        INSPECTIONS,
-        FINDINGS,
-        ANIMALS,
-        CATTLE_EVENTS,
-        CATTLE_STAYS,
-        PIG_TRANSPORTS,
-        FARM_STRUCTURE,
-        LIVESTOCK,
-        PROGRAMMES,
-        LAB_RESULTS,
-        ID_LINKS,
-        TRAVEL_TIMES,
-        INDICATORS,
-    )
-}
+_FROM_REGISTRIES = (
+    INSPECTIONS,
+    FINDINGS,
+    ANIMALS,
+    CATTLE_EVENTS,
+    CATTLE_STAYS,
+    PIG_TRANSPORTS,
+    FARM_STRUCTURE,
+    LIVESTOCK,
+    PROGRAMMES,
+    LAB_RESULTS,
+)
+_FROM_OFFICE = (TRAVEL_TIMES, INDICATORS)
+LINKABLE = tuple(table.name for table in _FROM_REGISTRIES + _FROM_OFFICE if table.holding_columns)
+ID_LINKS = Table(
+    "id_links",
+    "Joins a table that numbers farms its own way. Counts are split equally between the linked "
+    "holdings; visits and programmes apply to each.",
+    (
+        Column("table", "code", "The table whose numbers are translated.", True, LINKABLE),
+        Column("source_id", "id", "The number in that table.", required=True),
+        _HOLDING,
+    ),
+)
+
+TABLES = {table.name: table for table in (HOLDINGS, *_FROM_REGISTRIES, ID_LINKS, *_FROM_OFFICE)}
+DATED_TABLES = sorted(
+    (name for name, table in TABLES.items() if table.dated_by),
+    key=lambda name: name not in MOVEMENT_TABLES,
+)

@@ -7,8 +7,6 @@ from datetime import date, timedelta
 from itertools import accumulate, pairwise
 from statistics import median
 
-DATED_TABLES = ("cattle_events", "pig_transports", "inspections", "lab_results", "indicators")
-
 _FEW_DAYS = 40  # records on fewer days than this show no rate
 _TYPO_GAP = 20 * 365
 _THIN = 0.4  # a stretch below this share of the usual rate is not covered

@@ -1,11 +1,14 @@
 """How well the tables join, and the ways of joining badly that must stop a run."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from registries.database import SQL, Database, run_sql, value_of
+from registries.database import Database, run_sql, value_of
 from registries.parsing.problems import LEFT_OUT
 from registries.parsing.reading import TableReport
+from registries.tables import TABLES
 
+_SQL = Path(__file__).parent
 _FEW_ROWS = 20  # so few may all concern holdings of other cantons
 _SAMPLED_EVENTS = 1_000_000
 
@@ -20,11 +23,10 @@ class Match:
 
 def match_rates(db: Database, reports: dict[str, TableReport]) -> list[Match]:
     every = 1 + value_of(db, "SELECT count(*) FROM cattle_events") // _SAMPLED_EVENTS
+    matches = run_sql(db, _SQL / "matches.sql", every=every).fetchall()
     return [
         Match(table, target, round(rows), round(found / rows, 4))
-        for table, target, rows, found in run_sql(
-            db, SQL / "checks/matches.sql", every=every
-        ).fetchall()
+        for table, target, rows, found in matches
         if rows and target in reports and reports[target].rows_used and not reports[target].stops
     ]
 
@@ -62,5 +64,7 @@ def numbering_stops(db: Database) -> list[str]:
         "zeros": "{0!r} is a holding only with leading zeros, which a spreadsheet may have "
         "dropped. Export the column as text, or add id_links.",
     }
-    found = run_sql(db, SQL / "checks/numbering.sql").fetchall()
+    of_animals = [name for name, table in TABLES.items() if "animal_id" in table.column_names]
+    of_pairs = [name for name, table in TABLES.items() if "origin_id" in table.column_names]
+    found = run_sql(db, _SQL / "numbering.sql", of_animals=of_animals, of_pairs=of_pairs).fetchall()
     return [f"{table}: {messages[fault].format(number)}" for table, fault, number in found]

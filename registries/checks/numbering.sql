@@ -2,7 +2,7 @@
 
 SELECT source, 'split', min(source_id)
 FROM links
-WHERE source IN ('cattle_events', 'cattle_stays') AND shares > 1
+WHERE source IN $of_animals AND shares > 1
 GROUP BY source
 UNION ALL
 SELECT source, 'unlinked', min(source_id) FILTER (listed)
@@ -11,7 +11,7 @@ WHERE NOT linked AND source IN (SELECT source FROM links WHERE linked)
 GROUP BY source
 HAVING bool_or(listed) AND avg(listed::INTEGER) < 0.5
     -- Most partners in a one-canton table of movements are rightly no holding.
-    AND source NOT IN ('cattle_events', 'cattle_stays', 'pig_transports', 'travel_times')
+    AND source NOT IN $of_animals AND source NOT IN $of_pairs
 UNION ALL
 SELECT source, 'zeros', min(source_id)
 FROM links

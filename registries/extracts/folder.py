@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from registries.database import SQL, Database, run_sql
+from registries.countries import Country
+from registries.database import Database, run_sql
 from registries.errors import UserError
 from registries.parsing.reading import TableReport, survey_table
+from registries.parsing.rules import Rules
 from registries.parsing.vocabulary import fold
 from registries.schema import Table
 from registries.settings import InputSettings, section
-from registries.sources.files import data_files, table_files
+from registries.sources.files import data_files, file_sources, table_files
 from registries.tables import TABLES
 
 
@@ -25,11 +27,13 @@ def read_folder(
     db: Database,
     folder: Path,
     settings: InputSettings,
+    country: Country,
     required: tuple[str, ...],
     store: dict[str, str],
 ) -> Folder:
     """Create `raw_<name>` for every declared table, empty where it is absent."""
-    run_sql(db, SQL / "extracts/identifiers.sql")
+    run_sql(db, Path(__file__).with_name("identifiers.sql"))
+    run_sql(db, country.grid)
     stops = [
         f"{section(name)}: there is no such table, only {', '.join(TABLES)}."
         for name in settings.tables
@@ -48,7 +52,8 @@ def read_folder(
     for name in TABLES:
         table = _as_needed(TABLES[name], findings=paths.get("findings") != [])
         own = {} if table.open_ended else store
-        report = survey_table(db, table, paths.get(name, []), settings.mapping(name), own)
+        rules = Rules(table, settings.mapping(name), country, own)
+        report = survey_table(db, rules, file_sources(name, paths.get(name, [])))
         db.execute(f"ALTER TABLE {name} RENAME TO raw_{name}")
         stops += report.stops
         if paths.get(name):
@@ -67,13 +72,8 @@ def read_folder(
                     f"{name}: the table is missing{though}. Save it as {name}.csv, .xlsx or "
                     f".parquet, or set files under {section(name)}, which `farmrisk init` drafts."
                 )
-    visits = reports.get("inspections")
-    if (
-        "findings" in reports
-        and visits
-        and visits.columns
-        and "inspection_id" not in visits.columns
-    ):
+    headers = reports.get("inspections", TableReport()).columns
+    if "findings" in reports and headers and "inspection_id" not in headers:
         stops.append("inspections: the column `inspection_id` is missing, which findings refer to.")
     return Folder(files, unread, reports, stops)
 

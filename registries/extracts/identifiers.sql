@@ -1,8 +1,4 @@
--- No rows: how animals are keyed and named and holdings placed, shared by loading and pseudonymising.
-
-CREATE TYPE IF NOT EXISTS event_kind AS ENUM (
-    'birth', 'stillbirth', 'arrival', 'import', 'departure', 'export', 'death', 'slaughter', 'day_stay'
-);
+-- No rows: how animals are keyed and named, shared by loading and pseudonymising.
 
 -- `CH 120.1234.5678.9` and `ch120123456789` are one animal. Other identifiers stay as they are.
 CREATE OR REPLACE MACRO ear_tag(id) AS CASE
@@ -28,11 +24,3 @@ CREATE OR REPLACE MACRO is_real_name(name) AS CASE
     ELSE length(regexp_replace(name, '\PL', '', 'g'))
         > greatest(1, length(regexp_replace(name, '\D', '', 'g')))
 END;
-
--- LV03 is LV95 less a fixed offset, to within 2 m. In both, the easting is the larger number,
--- whichever of the two an office calls x.
-CREATE OR REPLACE MACRO lv95_east(a, b) AS
-    CASE WHEN a + b IS NOT NULL THEN greatest(a, b) + if(greatest(a, b) < 1e6, 2e6, 0) END;
-
-CREATE OR REPLACE MACRO lv95_north(a, b) AS
-    CASE WHEN a + b IS NOT NULL THEN least(a, b) + if(greatest(a, b) < 1e6, 1e6, 0) END;

@@ -6,14 +6,16 @@ from pathlib import Path
 
 from registries.checks.coverage import Span, covered_span
 from registries.checks.joins import Match, match_rates, match_stops, numbering_stops
-from registries.database import SQL, Database, run_sql
+from registries.countries import CH, Country
+from registries.database import Database, literal, run_sql
 from registries.errors import UserError
 from registries.extracts.folder import read_folder
+from registries.extracts.keys import link_holdings
 from registries.parsing.reading import TableReport
 from registries.parsing.vocabulary import breed_type
 from registries.settings import InputSettings, section
 from registries.species import MOVEMENT_TABLES
-from registries.tables import TABLES
+from registries.tables import DATED_TABLES, EVENTS, TABLES
 
 STALE_AFTER_DAYS = dict.fromkeys(MOVEMENT_TABLES, 31) | {"inspections": 366}
 
@@ -102,9 +104,10 @@ def load_extracts(
     folder: Path,
     settings: InputSettings,
     required: tuple[str, ...] = ("holdings", "inspections"),
+    country: Country = CH,
 ) -> Extracts:
     """Read, check and join the tables. One UserError gives every reason to stop."""
-    extracts, stops = survey_extracts(db, folder, settings, required)
+    extracts, stops = survey_extracts(db, folder, settings, required, country)
     if stops:
         raise UserError("\n".join(stops))
     return extracts
@@ -115,14 +118,17 @@ def survey_extracts(
     folder: Path,
     settings: InputSettings,
     required: tuple[str, ...] = ("holdings", "inspections"),
+    country: Country = CH,
 ) -> tuple[Extracts, list[str]]:
     """Whatever can be read, and the reasons why no run may use it."""
-    read = read_folder(db, folder, settings, required, _COMPACT)
-    _type_breeds(db)
+    db.execute(f"CREATE TYPE event_kind AS ENUM ({', '.join(map(literal, EVENTS))})")
+    read = read_folder(db, folder, settings, country, required, _COMPACT)
+    link_holdings(db)
+    _type_breeds(db, country)
     named = "animals" in read.reports and "name" in read.reports["animals"].columns
-    for step in ("keys", "holdings", "records", "cattle"):
-        run_sql(db, SQL / f"extracts/{step}.sql", named=named)
-    run_sql(db, SQL / "checks/daily_counts.sql")
+    for step in ("holdings", "records", "cattle"):
+        run_sql(db, Path(__file__).with_name(f"{step}.sql"), named=named)
+    _count_days(db)
     matches = match_rates(db, read.reports)
     stops = read.stops + numbering_stops(db)
     stops += match_stops(matches, read.reports, settings.min_matched_share)
@@ -132,11 +138,20 @@ def survey_extracts(
     return Extracts(db, read.files, read.reports, settings, matches, read.unread), stops
 
 
-def _type_breeds(db: Database) -> None:
+def _count_days(db: Database) -> None:
+    """`daily_counts`: one row per dated table, day of the records and day they became known."""
+    counts = []
+    for name in DATED_TABLES:
+        day = TABLES[name].dated_by
+        known_on = day if TABLES[name].open_ended else "known_on"
+        counts.append(f"SELECT '{name}', {day}, {known_on}, count(*) FROM {name} GROUP BY ALL")
+    query = " UNION ALL ".join(counts)
+    db.execute(f"CREATE TABLE daily_counts (source, day, known_on, records) AS {query}")
+
+
+def _type_breeds(db: Database, country: Country) -> None:
     query = "SELECT DISTINCT breed FROM raw_animals WHERE breed_type IS NULL AND breed IS NOT NULL"
-    types = {
-        breed: kind for (breed,) in db.execute(query).fetchall() if (kind := breed_type(breed))
-    }
+    types = {breed: breed_type(breed, country) for (breed,) in db.execute(query).fetchall()}
     db.execute(
         "CREATE TABLE breed_types AS "
         "SELECT unnest(?::VARCHAR[]) AS breed, unnest(?::VARCHAR[]) AS usual_type",

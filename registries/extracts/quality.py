@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import date
 
-from registries.checks.coverage import DATED_TABLES, Span, ThinMonth, thin_months
+from registries.checks.coverage import Span, ThinMonth, thin_months
 from registries.checks.joins import Match
 from registries.extracts.loading import Extracts
-from registries.tables import TABLES
+from registries.tables import DATED_TABLES, TABLES
 
 
 @dataclass(frozen=True)

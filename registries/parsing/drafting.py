@@ -5,38 +5,41 @@ import json
 import re
 import tempfile
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 
+from registries.countries import CH, Country
 from registries.database import Database
 from registries.errors import UserError
 from registries.parsing.headers import candidates
-from registries.parsing.parts import damage_explained, readings_of
+from registries.parsing.parts import damage_explained, open_sheets
 from registries.parsing.problems import describe
 from registries.parsing.reading import survey_table
+from registries.parsing.rules import Rules
 from registries.parsing.vocabulary import IGNORE, MISSING, codes_of, fold, recognise
-from registries.schema import Column, Table
+from registries.schema import Column
 from registries.settings import TableMapping
-from registries.sources.files import READABLE, data_files, table_files
-from registries.sources.text import Source
+from registries.sources.files import READABLE, data_files, file_source, file_sources, table_files
+from registries.sources.source import RawRows
 from registries.tables import TABLES
 
 _MOST_CODES = 40
-_ANY_SHEET = TableMapping(sheet="*")
 _OPENING = """\
 # How farmrisk reads this folder. Lines that start with # do nothing: complete those you need,
 # remove the #, and run `farmrisk check` until it has nothing to say.
 """
 
 
-def draft_settings(db: Database, folder: Path) -> str:
+def draft_settings(db: Database, folder: Path, country: Country = CH) -> str:
     """Only what is certain is switched on; every guess is a comment."""
+    rules = {name: Rules(table, TableMapping(), country) for name, table in TABLES.items()}
     with tempfile.TemporaryDirectory() as scratch:
-        return _OPENING + "\n".join(_draft(db, folder, Path(scratch))) + "\n"
+        return _OPENING + "\n".join(_draft(db, rules, folder, Path(scratch))) + "\n"
 
 
-def _draft(db: Database, folder: Path, scratch: Path) -> list[str]:
+def _draft(db: Database, rules: dict[str, Rules], folder: Path, scratch: Path) -> list[str]:
     lines, files = [], {}
     for name in TABLES:
         try:
@@ -46,8 +49,8 @@ def _draft(db: Database, folder: Path, scratch: Path) -> list[str]:
     claimed = {path for paths in files.values() for path in paths}
     patterns: dict[str, list[str]] = {}
     for pattern, paths in _families(folder, claimed).items():
-        first = _first_source(db, TABLES["holdings"], paths[0], scratch)
-        fitting = _fitting_tables(paths[0], first.header) if first else []
+        first = _first_rows(db, rules["holdings"], paths[0], scratch)
+        fitting = _fitting_tables(rules, paths[0], first.header) if first else []
         if len(fitting) == 1 and files.get(fitting[0]) == []:
             files[fitting[0]], patterns[fitting[0]] = paths, [pattern]
             continue
@@ -59,7 +62,7 @@ def _draft(db: Database, folder: Path, scratch: Path) -> list[str]:
         lines += _comment(f"Its headers: {_text(first.header)}" if first else "It cannot be read.")
     for name, paths in files.items():
         if paths:
-            lines += ["", *_table(db, TABLES[name], paths, patterns.get(name), scratch)]
+            lines += ["", *_table(db, rules[name], paths, patterns.get(name), scratch)]
     lines += ["", "# Tables that were not found, with their required columns:"]
     for name, table in TABLES.items():
         if not files.get(name):
@@ -77,67 +80,63 @@ def _families(folder: Path, claimed: set[Path]) -> dict[str, list[Path]]:
     return families
 
 
-def _fitting_tables(path: Path, header: list[str]) -> list[str]:
+def _fitting_tables(rules: dict[str, Rules], path: Path, header: list[str]) -> list[str]:
     """By the file's name, or else those whose required columns it has and that use most of it."""
     if named := [name for name in TABLES if fold(path.name).startswith(fold(name))]:
         return named
     scores = {}
     for name, table in TABLES.items():
-        found = candidates(table, TableMapping(), header)
+        found = candidates(rules[name], header)
         if all(column.name in found for column in table.columns if column.required):
             scores[name] = len(found)
     return [name for name, score in scores.items() if score == max(scores.values())]
 
 
-def _first_source(db: Database, table: Table, path: Path, scratch: Path) -> Source | None:
+def _first_rows(db: Database, rules: Rules, path: Path, scratch: Path) -> RawRows | None:
+    any_sheet = replace(rules, mapping=TableMapping(sheet="*"))
     try:
         with damage_explained():
-            sheets = readings_of(db, table, path, _ANY_SHEET, scratch)
-            return next(iter(next(iter(sheets.values()))))
+            [readings, *_] = open_sheets(db, any_sheet, file_source(path), scratch).values()
+            return next(iter(readings))
     except UserError:
         return None
 
 
 def _table(
-    db: Database, table: Table, paths: list[Path], patterns: list[str] | None, scratch: Path
+    db: Database, rules: Rules, paths: list[Path], patterns: list[str] | None, scratch: Path
 ) -> list[str]:
+    table = rules.table
     lines = [f"[input.tables.{table.name}]", *([f"files = {_text(patterns)}"] if patterns else [])]
-    report = survey_table(db, table, paths[:1], TableMapping(), {})
+    report = survey_table(db, rules, file_sources(table.name, paths[:1]))
     db.execute(f"DROP TABLE {table.name}")
     lines += _comment("\n".join(report.stops or describe(report.problems)))
     lines += ['# date_format = "%d/%m/%Y"'] * any("date_format" in stop for stop in report.stops)
-    source = _first_source(db, table, paths[0], scratch)
-    if source is None:
+    raw = _first_rows(db, rules, paths[0], scratch)
+    if raw is None:
         return lines
-    found = {
-        n: at[0]
-        for n, at in candidates(table, TableMapping(), source.header).items()
-        if len(at) == 1
-    }
+    found = {name: at[0] for name, at in candidates(rules, raw.header).items() if len(at) == 1}
     lines.append(f"[input.tables.{table.name}.columns]")
-    if spare := [text for i, text in enumerate(source.header) if i not in found.values() and text]:
+    if spare := [text for i, text in enumerate(raw.header) if i not in found.values() and text]:
         lines.append(
             f"# {'Further columns' if table.open_ended else 'Headers not used'}: {_text(spare)}"
         )
     for column in table.columns:
         if column.name in found:
-            lines.append(
-                f"# {column.name} = {_text(source.header[found[column.name]])}  # recognised"
-            )
+            lines.append(f"# {column.name} = {_text(raw.header[found[column.name]])}  # recognised")
         else:
             need = "REQUIRED. " if column.required else ""
             lines.append(f'# {column.name} = ""  # {need}{column.description}')
     for name, position in found.items():
-        lines += _unknown_codes(db, table, table.column(name), source, position)
+        lines += _unknown_codes(db, rules, table.column(name), raw, position)
     return lines
 
 
 def _unknown_codes(
-    db: Database, table: Table, column: Column, source: Source, position: int
+    db: Database, rules: Rules, column: Column, raw: RawRows, position: int
 ) -> list[str]:
     if not codes_of(column):
         return []
-    query = f"""SELECT trim(c{position}::VARCHAR) AS code, count(*) FROM {source.relation}
+    query = f"""SELECT trim(c{position}::VARCHAR) AS code, count(*) FROM {raw.relation}
         WHERE code IS NOT NULL GROUP BY code ORDER BY 2 DESC, 1 LIMIT {_MOST_CODES}"""
     try:
         found = db.execute(query).fetchall()
@@ -146,10 +145,11 @@ def _unknown_codes(
     lines = [
         f'# {_text(code)} = "?"  # {rows:,} rows'
         for code, rows in found
-        if code not in MISSING and recognise(column, code, {}) not in codes_of(column)
+        if code not in MISSING
+        and recognise(column, code, {}, rules.country) not in codes_of(column)
     ]
     other = "; others stay as they are" if column.kind == "text" and not column.selects else ""
-    heading = f"[input.tables.{table.name}.codes.{column.name}]"
+    heading = f"[input.tables.{rules.table.name}.codes.{column.name}]"
     choices = f"# To one of {', '.join((*codes_of(column), IGNORE))}{other}."
     return [heading, choices, *lines] if lines else []
 

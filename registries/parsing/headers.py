@@ -3,13 +3,14 @@
 from difflib import get_close_matches
 
 from registries.errors import UserError
+from registries.parsing.rules import Rules
 from registries.parsing.vocabulary import fold, spellings
-from registries.schema import Table
-from registries.settings import TableMapping, section
+from registries.settings import section
 
 
-def candidates(table: Table, mapping: TableMapping, header: list[str]) -> dict[str, list[int]]:
+def candidates(rules: Rules, header: list[str]) -> dict[str, list[int]]:
     """Column -> positions of the headers that fit it best. More than one is a tie."""
+    table, mapping = rules.table, rules.mapping
     folded = [fold(name) for name in header]
     taken = {fold(name) for name in mapping.columns.values()}
     found = {}
@@ -25,19 +26,20 @@ def candidates(table: Table, mapping: TableMapping, header: list[str]) -> dict[s
         else:
             ranks = [
                 [i for i, text in enumerate(folded) if text in words and text not in taken]
-                for words in _usual_headers(table, name)
+                for words in _usual_headers(rules, name)
             ]
         if best := next(filter(None, ranks), None):
             found[name] = best
-    if table.name == "livestock" and "category" in found and "species" not in mapping.constants:
-        found.setdefault("species", found["category"])  # the Swiss animal code tells the species
+    tells_species = table.name == "livestock" and rules.country.animal_codes
+    if tells_species and "category" in found and "species" not in mapping.constants:
+        found.setdefault("species", found["category"])
     return found
 
 
-def match_header(table: Table, mapping: TableMapping, header: list[str]) -> dict[str, int]:
+def match_header(rules: Rules, header: list[str]) -> dict[str, int]:
     """Column -> position. Raises UserError for missing and doubled columns, all at once."""
-    found = candidates(table, mapping, header)
-    setting = section(table.name, "columns")
+    found = candidates(rules, header)
+    setting = section(rules.table.name, "columns")
     problems = [
         f"{' and '.join(repr(header[i]) for i in positions)} could each be `{name}`. "
         f"Name the right one under {setting}, or rename one if they are spelled alike."
@@ -46,9 +48,9 @@ def match_header(table: Table, mapping: TableMapping, header: list[str]) -> dict
     ]
     used = {i for positions in found.values() for i in positions}
     spare = [text for i, text in enumerate(header) if i not in used and text.strip()]
-    for column in table.columns:
-        wanted = mapping.columns.get(column.name)
-        if column.name not in found | mapping.constants and (column.required or wanted):
+    for column in rules.table.columns:
+        wanted = rules.mapping.columns.get(column.name)
+        if column.name not in found | rules.mapping.constants and (column.required or wanted):
             guess = get_close_matches(wanted or column.name, spare, 1) or ["its header"]
             problems.append(
                 f"the column `{wanted or column.name}` is missing. Add it, or write "
@@ -60,9 +62,9 @@ def match_header(table: Table, mapping: TableMapping, header: list[str]) -> dict
     return {name: positions[0] for name, positions in found.items()}
 
 
-def _usual_headers(table: Table, name: str) -> list[set[str]]:
-    ranks = [[name]]
+def _usual_headers(rules: Rules, name: str) -> list[set[str]]:
+    table, ranks = rules.table, [[name]]
     if not table.open_ended or name == "holding_id":  # a further column may have any name
-        for known in (spellings("headers"), spellings("last_resort")):
+        for known in (spellings(rank, rules.country) for rank in ("headers", "last_resort")):
             ranks.append(known.get(name, []) + known.get(f"{table.name}.{name}", []))
     return [set(map(fold, words)) for words in ranks]

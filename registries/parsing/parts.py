@@ -1,4 +1,4 @@
-"""Append one file, or one sheet of a workbook, to the table being read."""
+"""Take one file, or one sheet of a workbook, through the stages: text, typed, faults."""
 
 import gzip
 import zlib
@@ -9,24 +9,28 @@ from pathlib import Path
 
 import duckdb
 
-from registries.database import Database, literal, quoted, value_of
+from registries.database import Database, quoted, value_of
 from registries.errors import UserError
-from registries.parsing.cells import is_blank, locate, typed_rows
-from registries.parsing.headers import candidates, match_header
-from registries.parsing.styles import DATES, Cell, Style, learn_codes, learn_style, usual_format
-from registries.parsing.vocabulary import codes_of
-from registries.schema import Column, Table
-from registries.settings import TableMapping, section
-from registries.sources.text import MAX_LINE, Source, parquet_source, text_sources
+from registries.parsing.cells import Cell, find_cells
+from registries.parsing.faults import faults_of
+from registries.parsing.headers import candidates
+from registries.parsing.problems import BLANK
+from registries.parsing.rules import Rules
+from registries.parsing.styles import Style, learn_codes, learn_style, usual_format
+from registries.parsing.typed import reading_of
+from registries.parsing.vocabulary import IGNORE, codes_of
+from registries.schema import DATES, Column
+from registries.settings import section
+from registries.sources.layout import MAX_LINE
+from registries.sources.source import RawRows, Request, Sheets, Source
 
 SAMPLE_ROWS = 20_000
-_RESERVED = ("holding", "rowid", "_faults", "_spelling", "_part", "_id")
 
 
 @dataclass(frozen=True)
 class Part:
     file: str
-    source: Source
+    raw: RawRows
     cells: list[Cell]
     start: int  # the rowid of its first row
     rows: int
@@ -53,140 +57,78 @@ def damage_explained() -> Iterator[None]:
         raise UserError(f"it cannot be read: {error}") from None
 
 
-def readings_of(
-    db: Database, table: Table, path: Path, mapping: TableMapping, scratch: Path
-) -> dict[str, Iterable[Source]]:
-    """For each sheet to read ("" if there is just the file), the ways to try reading it."""
-
+def open_sheets(db: Database, rules: Rules, source: Source, scratch: Path) -> Sheets:
     def score(header: list[str]) -> int:
-        return len(candidates(table, mapping, header))
+        return len(candidates(rules, header))
 
-    if path.suffix.lower() == ".parquet":
-        return {"": [parquet_source(db, path)]}
-    if path.suffix.lower() != ".xlsx":
-        return {"": text_sources(path, scratch, score)}
-    from registries.sources.workbooks import sheet_sources
-
-    sheets = sheet_sources(path, scratch, score, mapping.sheet)
-    if len(sheets) > 1 and mapping.sheet is None:
+    sheets = source.open(Request(db, scratch, score, rules.mapping.sheet))
+    if len(sheets) > 1 and rules.mapping.sheet is None:
         raise UserError(
             f"the sheets {', '.join(map(repr, sheets))} could each be the table. Set sheet to one "
-            f'of them, or to "*" for all, under {section(table.name)}.'
+            f'of them, or to "*" for all, under {section(rules.table.name)}.'
         )
-    return {name if len(sheets) > 1 else "": [source] for name, source in sheets.items()}
+    return sheets
+
+
+def create_table(db: Database, rules: Rules) -> None:
+    columns = ", ".join(_stored(rules, column, "NULL") for column in rules.table.columns)
+    spelling = "UBIGINT" if rules.table.summed else "BOOLEAN"
+    db.execute(
+        f"""CREATE OR REPLACE TABLE {quoted(rules.table.name)} AS SELECT {columns},
+        [fault('', '', '')] AS _faults, NULL::{spelling} AS _spelling, 0::USMALLINT AS _part
+        LIMIT 0"""
+    )
 
 
 def append_part(
-    db: Database,
-    table: Table,
-    file: str,
-    readings: Iterable[Source],
-    mapping: TableMapping,
-    store: dict[str, str],
-    earlier: list[Part],
+    db: Database, rules: Rules, file: str, readings: Iterable[RawRows], earlier: list[Part]
 ) -> Part:
     """Insert every row in file order, sound or not, so that its rowid tells its row number."""
     failure: Exception = UserError("it has no rows.")
-    for source in readings:
+    for raw in readings:
         try:
-            cells = _cells(db, table, source, mapping, earlier)
-            rows = _insert(db, table, source, cells, mapping, store, len(earlier))
+            cells = find_cells(db, rules, raw, [c.column for part in earlier for c in part.cells])
+            rows = _insert(db, rules, raw, cells, len(earlier))
         except duckdb.InvalidInputException as error:
             failure = error
             continue
-        query = f"SELECT coalesce(min(rowid), 0) FROM {quoted(table.name)} WHERE _part = ?"
-        return Part(file, source, cells, value_of(db, query, len(earlier)), rows)
+        query = f"SELECT coalesce(min(rowid), 0) FROM {quoted(rules.table.name)} WHERE _part = ?"
+        return Part(file, raw, cells, value_of(db, query, len(earlier)), rows)
     raise failure
 
 
-def _cells(
-    db: Database, table: Table, source: Source, mapping: TableMapping, earlier: list[Part]
-) -> list[Cell]:
-    positions = match_header(table, mapping, source.header)
-    cells = [locate(table.column(name), source, i) for name, i in positions.items()]
-    cells += [Cell(table.column(name), literal(text)) for name, text in mapping.constants.items()]
-    if not table.open_ended:
-        return cells
-    known = {cell.column.name.lower(): cell.column for part in earlier for cell in part.cells}
-    further = {
-        i: name.strip() for i, name in enumerate(source.header) if i not in positions.values()
-    }
-    further = {i: name for i, name in further.items() if name and name != "__index_level_0__"}
-    names = [*_RESERVED, *table.column_names]
-    for name in further.values():
-        if name.lower() in names:
-            raise UserError(f"the header {name!r} is doubled or reserved. Rename it.")
-        names.append(name.lower())
-    for i, kind in _further_kinds(db, source, list(further)).items():
-        as_text = further[i] in mapping.text_columns or kind == "text"
-        column = Column(further[i], "text" if as_text else "number", "A further column.")
-        cells.append(locate(known.get(further[i].lower(), column), source, i))
-    return cells
-
-
-def _further_kinds(db: Database, source: Source, positions: list[int]) -> dict[int, str | None]:
-    """Whether each undeclared column holds text, or mostly numbers and a few typos."""
-    numeric = Column("", "number", "")
-    kinds: dict[int, str | None] = {
-        i: "number" for i in positions if locate(numeric, source, i).typed
-    }
-    if undecided := [i for i in positions if i not in kinds]:
-        shares = ", ".join(
-            f"""avg(CASE WHEN c{i} IS NULL THEN NULL
-                WHEN isfinite(try_cast(c{i}::VARCHAR AS DOUBLE)) THEN 1
-                WHEN {is_blank(f"c{i}::VARCHAR")} THEN NULL
-                ELSE (read_number(c{i}::VARCHAR, '.') IS NOT NULL)::INTEGER END)"""
-            for i in undecided
-        )
-        found = db.execute(f"SELECT {shares} FROM {source.relation}").fetchall()[0]
-        for i, share in zip(undecided, found, strict=True):
-            kinds[i] = "number" if share is None or share > 0.5 else "text"
-    return dict(sorted(kinds.items()))
-
-
-def _insert(
-    db: Database,
-    table: Table,
-    source: Source,
-    cells: list[Cell],
-    mapping: TableMapping,
-    store: dict[str, str],
-    part: int,
-) -> int:
+def _insert(db: Database, rules: Rules, raw: RawRows, cells: list[Cell], part: int) -> int:
     """Go by the style of the first rows. Look at the whole file only if that leaves faults."""
-    name = quoted(table.name)
+    name = quoted(rules.table.name)
     db.execute(
-        f"CREATE OR REPLACE TEMP TABLE first_rows AS FROM {source.relation} LIMIT {SAMPLE_ROWS}"
+        f"CREATE OR REPLACE TEMP TABLE first_rows AS FROM {raw.relation} LIMIT {SAMPLE_ROWS}"
     )
-    style = learn_style(db, source, "first_rows", cells, mapping)
+    style = learn_style(db, raw, "first_rows", cells, rules)
     certain = value_of(db, "SELECT count(*) FROM first_rows") < SAMPLE_ROWS
     if not certain and style.doubts:
-        style, certain = learn_style(db, source, source.relation, cells, mapping), True
+        style, certain = learn_style(db, raw, raw.relation, cells, rules), True
     elif not certain and _expects_more_codes(style, cells):
-        style = replace(style, codes=learn_codes(db, source.relation, cells, mapping))
+        style = replace(style, codes=learn_codes(db, raw.relation, cells, rules))
     formats = {
-        cell.column.name: usual_format(db, "first_rows", cell, style.first_part)
+        cell: usual_format(db, "first_rows", cell, style.first_part)
         for cell in cells
         if cell.column.kind in DATES and not cell.typed
     }
     db.execute("DROP TABLE first_rows")
+    further = [cell.column for cell in cells if cell.column.name not in rules.table.column_names]
     while not style.doubts:
         db.execute("BEGIN")
         try:
-            for cell in cells:
-                if cell.column.name not in table.column_names:
-                    kind = "DOUBLE" if cell.column.kind == "number" else "VARCHAR"
-                    db.execute(
-                        f"ALTER TABLE {name} ADD IF NOT EXISTS {quoted(cell.column.name)} {kind}"
-                    )
-            query = typed_rows(table, source, cells, style, formats, mapping, store)
-            rows = value_of(
-                db, f"INSERT INTO {name} BY NAME SELECT *, {part} AS _part FROM ({query})"
-            )
-            faulty = f"SELECT count(*) FROM {name} WHERE _part = {part} AND _faults <> ''"
+            for new in further:
+                db.execute(
+                    f"ALTER TABLE {name} ADD IF NOT EXISTS {quoted(new.name)} {new.sql_type}"
+                )
+            query = _stages(rules, raw, cells, style, formats)
+            rows = value_of(db, f"INSERT INTO {name} BY NAME SELECT *, {part} _part FROM ({query})")
+            faulty = f"SELECT count(*) FROM {name} WHERE _part = ? AND _faults[1].problem <> ?"
             whole = style
-            if not certain and value_of(db, faulty):
-                whole = learn_style(db, source, source.relation, cells, mapping)
+            if not certain and value_of(db, faulty, part, BLANK):
+                whole = learn_style(db, raw, raw.relation, cells, rules)
         except BaseException:
             db.execute("ROLLBACK")
             raise
@@ -194,7 +136,34 @@ def _insert(
         if whole == style:
             return rows
         style, certain = whole, True
-    raise UserError("\n  ".join(f"{doubt} under {section(table.name)}." for doubt in style.doubts))
+    setting = section(rules.table.name)
+    raise UserError("\n  ".join(f"{doubt} under {setting}." for doubt in style.doubts))
+
+
+def _stages(
+    rules: Rules, raw: RawRows, cells: list[Cell], style: Style, formats: dict[Cell, str | None]
+) -> str:
+    """A query with one row per raw row: its columns, `_faults` and `_spelling`."""
+    quick, typed, columns = [], [], []
+    for cell in cells:
+        reading = reading_of(cell, rules, style, formats.get(cell))
+        quick.append(f"{reading.quick} AS {cell.quick}")
+        typed.append(f"{reading.value} AS {cell.value}")
+        kept = f"nullif({cell.value}, '{IGNORE}')" if style.ignores(cell) else cell.value
+        columns.append(_stored(rules, cell.column, kept))
+    coded = ", ".join(cell.text for cell in cells if cell.column.name in style.codes)
+    if coded and rules.table.summed:
+        columns.append(f"hash(lower(trimmed([{coded}]::VARCHAR))) AS _spelling")
+    return f"""WITH text AS (FROM {raw.relation}),
+        quick AS (SELECT *, {", ".join(quick)} FROM text),
+        typed AS (SELECT *, {", ".join(typed)} FROM quick)
+        SELECT {", ".join(columns)}, {faults_of(cells, rules, style, raw.ragged)} AS _faults
+        FROM typed"""
+
+
+def _stored(rules: Rules, column: Column, value: str) -> str:
+    form = rules.store.get(column.name, "{0}")
+    return f"{form.format(f'{value}::{column.sql_type}')} AS {quoted(column.name)}"
 
 
 def _expects_more_codes(style: Style, cells: list[Cell]) -> bool:

@@ -6,6 +6,7 @@ from registries.parsing.vocabulary import IGNORE, codes_of
 from registries.schema import Column, Table
 from registries.settings import section
 
+BLANK = "blank row"  # neither used nor counted
 EMPTY = "required value is empty"
 RAGGED = "more or fewer cells than the header"
 CONFLICT = "conflicting duplicate of a key"

@@ -5,25 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from registries.database import Database
-from registries.parsing.vocabulary import codes_of, is_coded, recognise
-from registries.schema import Column
-from registries.settings import TableMapping
-from registries.sources.text import Source
+from registries.parsing.cells import Cell
+from registries.parsing.rules import Rules
+from registries.parsing.vocabulary import IGNORE, codes_of, known_codes, recognise
+from registries.schema import DATES, NUMBERS
+from registries.sources.source import RawRows
 
 MAX_CODES = 5_000  # distinct spellings in a coded column; the rarest beyond this are rejected
-
-DATES = ("date", "timestamp")
-NUMBERS = ("number", "integer")
-
-
-@dataclass(frozen=True)
-class Cell:
-    """A declared column, and where one file has it."""
-
-    column: Column
-    text: str  # SQL
-    header: str | None = None  # None for a constant
-    typed: str | None = None  # SQL, where the file itself stores a date or a number
 
 
 @dataclass(frozen=True)
@@ -34,11 +22,13 @@ class Style:
     decimal: str | None
     doubts: tuple[str, ...]  # what only a setting can resolve
 
+    def ignores(self, cell: Cell) -> bool:
+        return IGNORE in self.codes.get(cell.column.name, {}).values()
 
-def learn_style(
-    db: Database, source: Source, rows: str, cells: list[Cell], mapping: TableMapping
-) -> Style:
+
+def learn_style(db: Database, raw: RawRows, rows: str, cells: list[Cell], rules: Rules) -> Style:
     """Weigh the evidence in `rows`, which is the source or its first rows."""
+    mapping = rules.mapping
     as_text = [cell for cell in cells if not cell.typed]
     dates = [cell for cell in as_text if cell.column.kind in DATES]
     numbers = [cell for cell in as_text if cell.column.kind in NUMBERS]
@@ -61,7 +51,7 @@ def learn_style(
     marks = [mark for mark in ".," if mark in number_forms]
     decimal = mapping.decimal or (marks[0] if len(marks) == 1 else None)
     if "?," not in number_forms and (
-        not source.delimiter or (source.delimiter == "," and not decimal and not marks)
+        not raw.delimiter or (raw.delimiter == "," and not decimal and not marks)
     ):
         decimal = "."  # how spreadsheets store numbers, and comma-separated files write them
     if not decimal and (example := number_forms.get("?,") or number_forms.get("?.")):
@@ -70,18 +60,18 @@ def learn_style(
             'Set decimal = "." or decimal = ","'
         )
 
-    codes = learn_codes(db, rows, cells, mapping)
+    codes = learn_codes(db, rows, cells, rules)
     first_part = orders[0] if len(orders) == 1 else None
     return Style(codes, first_part, "excel" in date_forms, decimal, tuple(doubts))
 
 
 def learn_codes(
-    db: Database, rows: str, cells: list[Cell], mapping: TableMapping
+    db: Database, rows: str, cells: list[Cell], rules: Rules
 ) -> dict[str, dict[str, str]]:
     return {
-        cell.column.name: _codes(db, rows, cell, mapping.codes.get(cell.column.name, {}))
+        cell.column.name: _codes(db, rows, cell, rules)
         for cell in cells
-        if is_coded(cell.column) or cell.column.name in mapping.codes
+        if known_codes(cell.column, rules.country) or cell.column.name in rules.mapping.codes
     }
 
 
@@ -116,10 +106,11 @@ def _forms(db: Database, rows: str, cells: list[Cell], form: str) -> dict[str, s
     return {name: f"{text!r} in `{cells[i].column.name}`" for name, text, i in found}
 
 
-def _codes(db: Database, rows: str, cell: Cell, own: dict[str, str]) -> dict[str, str]:
+def _codes(db: Database, rows: str, cell: Cell, rules: Rules) -> dict[str, str]:
     found = db.execute(
         f"SELECT {cell.text} AS t FROM {rows} WHERE t IS NOT NULL GROUP BY t "
         f"ORDER BY count(*) DESC, t LIMIT {MAX_CODES}"
     ).fetchall()
     texts = [*(text for (text,) in found), *codes_of(cell.column)]
-    return {text: code for text in texts if (code := recognise(cell.column, text, own))}
+    own = rules.mapping.codes.get(cell.column.name, {})
+    return {t: code for t in texts if (code := recognise(cell.column, t, own, rules.country))}

@@ -1,4 +1,4 @@
-"""Recognise the headers and codes that Swiss offices use, as listed in vocabulary.toml."""
+"""Recognise the headers and codes that vocabulary.toml and the country's profile list."""
 
 import re
 import tomllib
@@ -6,27 +6,12 @@ import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 
+from registries.countries import Country
 from registries.schema import Column
 
 IGNORE = "ignore"  # as the meaning of a code: leave the row out
-MISSING = (
-    "",
-    "-",
-    "–",
-    ".",
-    "NA",
-    "N/A",
-    "n/a",
-    "#N/A",
-    "#NV",
-    "NULL",
-    "null",
-    "NaN",
-    "nan",
-    "NaT",
-    "<NA>",
-    "\\N",
-)
+_SHARED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+MISSING: list[str] = _SHARED["missing"]
 
 _NAME = re.compile(r"\w([\w '’()-]|\.(?=.)){0,59}")
 _SEPARATORS = re.compile(r"[,;|/+&]| (?:and|und|et) ")
@@ -45,62 +30,58 @@ def fold(text: str) -> str:
 
 
 @cache
-def spellings(section: str) -> dict[str, list[str]]:
-    text = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
-    return {name: words.split(", ") for name, words in tomllib.loads(text)[section].items()}
+def spellings(section: str, country: Country) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for vocabulary in (_SHARED, country.spellings):
+        for name, words in vocabulary.get(section, {}).items():
+            found.setdefault(name, []).extend(words.split(", "))
+    return found
 
 
 def codes_of(column: Column) -> tuple[str, ...]:
     return ("true", "false") if column.kind == "boolean" else column.codes
 
 
-def is_coded(column: Column) -> bool:
-    return bool(known_codes(column))
-
-
 @cache
-def known_codes(column: Column) -> dict[str, str]:
+def known_codes(column: Column, country: Country) -> dict[str, str]:
     """Folded spelling -> code."""
     known = {fold(code): code for code in codes_of(column)}
-    for name, words in spellings("codes").items():
+    for name, words in spellings("codes", country).items():
         owner, _, code = name.rpartition(".")
         if owner == column.name or (not owner and code in codes_of(column)):
             known |= dict.fromkeys(map(fold, [code, *words]), code)
     return known
 
 
-def recognise(column: Column, value: str, own: dict[str, str]) -> str | None:
+def recognise(column: Column, value: str, own: dict[str, str], country: Country) -> str | None:
     """The meaning of a cell, or None if it has none. `own` is the user's mapping of codes."""
     value = " ".join(unicodedata.normalize("NFC", value).split())
-    known = known_codes(column) | {fold(theirs): ours for theirs, ours in own.items()}
+    usual = known_codes(column, country)
+    known = usual | {fold(theirs): ours for theirs, ours in own.items()}
     if value in own or fold(value) in known:
         ours = own.get(value, known.get(fold(value), ""))
-        return known_codes(column).get(fold(ours), ours) or None
+        return usual.get(fold(ours), ours) or None
     if value in MISSING or column.kind in ("code", "boolean"):
         return None
     if column.selects:  # such as "Tierschutz Rinder"
-        starts = (
-            code for word, code in known_codes(column).items() if fold(value).startswith(word)
-        )
-        return next(starts, IGNORE)
+        return next((code for word, code in usual.items() if fold(value).startswith(word)), IGNORE)
     if column.name == "species":
-        return _species(column, value, known)
+        return _species(column, value, known, country)
     if column.name == "canton":
         return value.upper() if len(value) <= 3 else value
     value = fold(value) if re.fullmatch(r"[\d'’]+(\.0)?", value) else value
     return {"lower": value.lower(), "upper": value.upper(), None: value}[column.case]
 
 
-def breed_type(breed: str) -> str | None:
-    types = (kind for kind, names in spellings("breeds").items() if fold(breed) in map(fold, names))
-    return next(types, None)
+def breed_type(breed: str, country: Country) -> str | None:
+    types = spellings("breeds", country)
+    return next((kind for kind in types if fold(breed) in map(fold, types[kind])), None)
 
 
-def _species(column: Column, value: str, known: dict[str, str]) -> str | None:
-    if code := re.fullmatch(r"(1\d)\d\d|([ae])\d", fold(value)):  # a Swiss animal code or category
-        return {"11": "cattle", "a": "cattle", "16": "pigs", "e": "pigs"}.get(
-            code[1] or code[2], "other"
-        )
+def _species(column: Column, value: str, known: dict[str, str], country: Country) -> str | None:
+    for species, pattern in country.animal_codes.items():
+        if re.fullmatch(pattern, fold(value)):
+            return species
     words = value.split()
     if not all(fold(word) in known for word in words):
         words = [word.strip() for word in _SEPARATORS.split(value) if word.strip()]

@@ -5,24 +5,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from registries.checks.joins import numbering_stops
-from registries.database import SQL, Database, literal, quoted, run_sql, value_of
+from registries.countries import CH, Country
+from registries.database import Database, literal, quoted, run_sql, value_of
 from registries.errors import UserError
 from registries.extracts.folder import read_folder
+from registries.extracts.keys import link_holdings
 from registries.parsing.reading import TableReport
-from registries.schema import Table
+from registries.schema import HOLDING_COLUMNS, Table
 from registries.settings import InputSettings
 from registries.tables import TABLES
 
 MIN_KEY_LENGTH = 16
 
-_HOLDING_COLUMNS = ("holding_id", "origin_id", "destination_id", "source_id")
 _DISGUISES = {
-    **{name: f"pseudonym('H', {name})" for name in _HOLDING_COLUMNS},
+    **{name: f"pseudonym('H', {name})" for name in (*HOLDING_COLUMNS, "source_id")},
     **{name: f"pseudonym('A', ear_tag({name}))" for name in ("animal_id", "dam_id")},
     "inspection_id": "pseudonym('I', inspection_id)",
     "name": "if(is_real_name(name), 'real', 'technical')",
-    "east": "cell_centre(lv95_east(east, north), 1000)::INTEGER",
-    "north": "cell_centre(lv95_north(east, north), 1000)::INTEGER",
+    "east": "cell_centre(grid_east(east, north), 1000)::INTEGER",
+    "north": "cell_centre(grid_north(east, north), 1000)::INTEGER",
     "lat": "if(lat = 0 AND lon = 0, NULL, cell_centre(lat, 0.01))",
     "lon": "if(lat = 0 AND lon = 0, NULL, cell_centre(lon, 0.01))",
     "cattle_events.reason": "if(reason IN (FROM common_reasons), reason, NULL)",
@@ -44,6 +45,7 @@ def pseudonymise(
     key: bytes,
     out: Path,
     keep: tuple[str, ...] = (),
+    country: Country = CH,
 ) -> Pseudonymised:
     """Write each table to `out` as plain CSV. `keep` names further columns of `indicators`."""
     if len(key) < MIN_KEY_LENGTH:
@@ -51,8 +53,8 @@ def pseudonymise(
             f"The key must have at least {MIN_KEY_LENGTH} characters: whoever guesses it can try "
             "every farm number."
         )
-    read = read_folder(db, folder, settings, (), {})
-    run_sql(db, SQL / "extracts/keys.sql")
+    read = read_folder(db, folder, settings, country, (), {})
+    link_holdings(db)
     if stops := read.stops + numbering_stops(db):
         raise UserError("\n".join(stops))
     if not read.reports:
@@ -61,7 +63,7 @@ def pseudonymise(
         raise UserError(f"--keep names no column of indicators: {', '.join(sorted(unknown))}")
     block = (hashlib.sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
     inner, outer = (bytes(byte ^ pad for byte in block) for pad in (0x36, 0x5C))
-    run_sql(db, SQL / "pseudonyms/pseudonyms.sql", inner_key=inner, outer_key=outer)
+    run_sql(db, Path(__file__).with_name("pseudonyms.sql"), inner_key=inner, outer_key=outer)
     dropped = {}
     for name, report in read.reports.items():
         table = TABLES[name]

@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from registries.database import SQL, run_sql
+from registries.database import run_sql
 from registries.errors import UserError
 from registries.extracts.loading import Extracts
 from registries.settings import TableMapping
@@ -26,7 +26,7 @@ Route = tuple[str, str, float, float]  # a row of travel_times
 
 
 def new_pairs(extracts: Extracts) -> list[Pair]:
-    return run_sql(extracts.db, SQL / "routes/new_pairs.sql").fetchall()
+    return run_sql(extracts.db, Path(__file__).with_name("new_pairs.sql")).fetchall()
 
 
 def build_router(road_map: Path, work: Path, threads: int) -> Any:

@@ -6,8 +6,8 @@ import pyarrow.compute as pc
 
 from registries.simulation.extract import NOTHING, Extract, coded
 from registries.simulation.farms import NEVER, Farms, Kind
+from registries.species import CATTLE
 
-CATEGORIES = tuple(f"A{n}" for n in range(1, 10))
 BREEDS = (
     ("Holstein", "dairy"), ("Red Holstein", "dairy"), ("Braunvieh", "dairy"), ("Jersey", "dairy"),
     ("Swiss Fleckvieh", "dual"), ("Simmental", "dual"), ("Montbéliarde", "dual"),
@@ -104,5 +104,5 @@ def head_counts(herd: Herd, farms: Farms, day: int) -> np.ndarray:
     young = (age <= 160).astype(np.int8) + (age <= 365)
     category = np.where(female, 2 + young, 5 + young + (age <= 730))
     category[cow] = farms.kind[herd["home"][cow]] != Kind.DAIRY
-    cells = herd["place"] * len(CATEGORIES) + category
-    return np.bincount(cells, minlength=len(farms) * len(CATEGORIES)).reshape(len(farms), -1)
+    cells = herd["place"] * len(CATTLE.categories) + category
+    return np.bincount(cells, minlength=len(farms) * len(CATTLE.categories)).reshape(len(farms), -1)

@@ -9,6 +9,7 @@ from registries.simulation.animals import Herd
 from registries.simulation.extract import NOTHING, Extract, coded
 from registries.simulation.farms import NEVER, Farms, Kind
 from registries.simulation.world import World
+from registries.species import CATTLE
 
 _COWS = {Kind.DAIRY: 22, Kind.SUCKLER: 14}  # on a holding of size 1
 _REASONS = ("sale", "slaughter", "summering", "fertility", "udder", "lameness")
@@ -23,7 +24,7 @@ def write_cattle(extract: Extract, world: World, farms: Farms) -> dict[str, np.n
     Larger herds are independent cohorts on the same holdings, which keeps memory flat.
     """
     cohorts = math.ceil(world.herd_scale * min(1, world.holdings / _HOLDINGS_AT_ONCE))
-    heads = np.zeros((world.years, len(farms), len(animals.CATEGORIES)))
+    heads = np.zeros((world.years, len(farms), len(CATTLE.categories)))
     next_id = 0
     for number in range(cohorts):
         cohort = _Cohort(extract, world, farms, number, world.herd_scale / cohorts, next_id)
@@ -32,7 +33,7 @@ def write_cattle(extract: Extract, world: World, farms: Farms) -> dict[str, np.n
             counts = animals.head_counts(cohort.herd, farms, world.month_start(month + 1))
             heads[month // 12] += counts / 12
         next_id = cohort.next_id
-    return {name: heads[:, :, i] for i, name in enumerate(animals.CATEGORIES)}
+    return {name: heads[:, :, i] for i, name in enumerate(CATTLE.categories)}
 
 
 class _Cohort:

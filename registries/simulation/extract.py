@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from registries.schema import Column, Table
+from registries.schema import HOLDING_COLUMNS, Column, Table
 from registries.tables import TABLES
 
 NOTHING = -1  # in place of a holding, a day or a code: an empty cell
@@ -22,7 +22,6 @@ TRUTH = Table(
         Column("violation_probability", "number", "Of a routine visit in the next 12 months."),
     ),
 )
-_HOLDING_COLUMNS = ("holding_id", "origin_id", "destination_id")
 _KNOWN_ON = ("notified_on", "reported_on")
 _PLAIN = csv.WriteOptions(include_header=False, quoting_style="none", batch_size=16384)
 
@@ -59,7 +58,7 @@ class Extract(ExitStack):
             return value
         if not isinstance(value, np.ndarray):
             return pa.repeat(value, count)
-        if name in _HOLDING_COLUMNS:
+        if name in HOLDING_COLUMNS:
             return coded(self._holding_ids, value)
         if kind == "date":
             return pa.array(value.astype(np.int32), pa.date32(), mask=value == NOTHING)

@@ -1,1 +1,1 @@
-"""Find a table's files, and present each as a header and columns of text."""
+"""Where a table's rows come from. `source.py` has the interface that each kind fulfils."""

@@ -1,10 +1,16 @@
 """Find the files of each table in a folder of extracts."""
 
 import glob
+import os
+from collections.abc import Callable
 from pathlib import Path
 
 from registries.errors import UserError
 from registries.settings import TableMapping, section
+from registries.sources.csv_file import CsvFile
+from registries.sources.excel import ExcelFile
+from registries.sources.parquet import ParquetFile
+from registries.sources.source import Source
 
 READABLE = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".xlsx", ".parquet")
 _OTHER_DATA = (".xls", ".xlsb", ".xlsm", ".ods", ".zip", ".gz", ".txt", ".json", ".xml")
@@ -48,6 +54,20 @@ def table_files(folder: Path, name: str, mapping: TableMapping) -> list[Path]:
     if not parts:
         raise UserError(f"{name}: its folder holds no CSV, XLSX or Parquet file.")
     return parts
+
+
+def file_sources(table: str, paths: list[Path]) -> dict[str, Source]:
+    """By short names, which tell the files apart and say nothing of the machine."""
+    if not paths:
+        return {}
+    shared = Path(os.path.commonpath([path.absolute().parent for path in paths]))
+    root = shared.parent if shared.name.lower() == table else shared
+    return {path.absolute().relative_to(root).as_posix(): file_source(path) for path in paths}
+
+
+def file_source(path: Path) -> Source:
+    kinds: dict[str, Callable[[Path], Source]] = {".parquet": ParquetFile, ".xlsx": ExcelFile}
+    return kinds.get(path.suffix.lower(), CsvFile)(path)
 
 
 def _matching(folder: Path, pattern: str) -> list[Path]:

@@ -12,7 +12,7 @@ from registries.parsing import parts
 from registries.parsing.reading import read_table
 from registries.schema import Column, Table
 from registries.settings import TableMapping
-from registries.sources import text as sources
+from registries.sources import csv_file
 from registries.tables import TABLES
 
 EVENTS = "animal_id,holding_id,event,event_date\nX,0012,arrival,2019-12-31\n"
@@ -26,7 +26,7 @@ LOADS = "origin_id,destination_id,event_date,head_count,cancelled_on\n"
 def size(request, monkeypatch):
     """Large files take other paths: DuckDB parses them, and their first rows set the style."""
     if request.param == "large":
-        monkeypatch.setattr(sources, "SMALL_FILE", 0)
+        monkeypatch.setattr(csv_file, "SMALL_FILE", 0)
         monkeypatch.setattr(parts, "SAMPLE_ROWS", 1)
 
 
@@ -222,7 +222,7 @@ def test_unusable_files_name_the_cause(read, message):
 
 
 def test_packed_files_beyond_the_limits_are_refused(read, monkeypatch):
-    monkeypatch.setattr(sources, "FREE_GZIP_SIZE", 0)
+    monkeypatch.setattr(csv_file, "FREE_GZIP_SIZE", 0)
     with pytest.raises(UserError, match="unpacks to over"):
         read("holdings", {"h.csv.gz": gzip.compress(b"holding_id,canton\n" + b"H,BE\n" * 10**6)})
     content = io.BytesIO()

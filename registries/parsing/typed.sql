@@ -2,12 +2,17 @@
 -- it cannot read. They are the slow path; plain values never reach them.
 -- `list_transform([x], lambda s: ...)[1]` names x, so that it is worked out once.
 
-CREATE OR REPLACE MACRO trimmed(cell) AS
+CREATE MACRO trimmed(cell) AS
     regexp_replace(cell, '^[\s\pZ\x{FEFF}\x{200B}]+|[\s\pZ\x{FEFF}\x{200B}\x1A]+$', '', 'g');
 
+SET VARIABLE missing = $missing;
+
+CREATE MACRO is_blank(cell) AS list_contains(getvariable('missing'), coalesce(trimmed(cell), ''));
+
 -- True only for text that `read_text` and `read_id` would leave as it is.
-CREATE OR REPLACE MACRO is_plain(cell) AS CASE
+CREATE MACRO is_plain(cell) AS CASE
     WHEN strlen(cell) <> length(cell) OR contains(cell, chr(10)) OR contains(cell, chr(9)) THEN false
+    WHEN if(strlen(cell) > 4, false, list_contains(getvariable('missing'), cell)) THEN false
     WHEN cell >= 'A' THEN NOT ends_with(cell, ' ')
     ELSE NOT (
         contains(cell, ' ') OR contains(cell, '.') OR contains(cell, '''') OR contains(cell, '"')
@@ -16,28 +21,28 @@ CREATE OR REPLACE MACRO is_plain(cell) AS CASE
 END;
 
 -- Undoes what spreadsheets and data frames do to a number used as a name: 12.0, 1'234, ="012".
-CREATE OR REPLACE MACRO read_text(cell) AS list_transform([trimmed(cell)], lambda s: CASE
+CREATE MACRO read_text(cell) AS list_transform([trimmed(cell)], lambda s: CASE
     WHEN regexp_full_match(s, '\d+\.0|\d{1,3}([''’]\d{3})+|="\d+"')
         THEN regexp_replace(s, '\.0$|\D', '', 'g')
     ELSE nfc_normalize(s)
 END)[1];
 
 -- 1.2E+11 is what is left of an identifier after a spreadsheet rounded it.
-CREATE OR REPLACE MACRO read_id(cell) AS
+CREATE MACRO read_id(cell) AS
     CASE WHEN NOT regexp_matches(cell, '^\s*\d([.,]\d+)?[Ee]\+\d+\s*$|\S\s*\n\s*\S') THEN read_text(cell) END;
 
 -- 1,234 and 1.234 mean either of two numbers. Every other form tells its own decimal mark.
-CREATE OR REPLACE MACRO is_doubtful_number(cell) AS
+CREATE MACRO is_doubtful_number(cell) AS
     regexp_full_match(cell, '\s*[-+]?[1-9]\d{0,2}[.,]\d{3}\s*');
 
-CREATE OR REPLACE MACRO decimal_mark_of(cell) AS CASE
+CREATE MACRO decimal_mark_of(cell) AS CASE
     WHEN NOT regexp_full_match(cell, '\s*[-+]?[\d''’]*[.,][\d.,]*\d\s*') OR is_doubtful_number(cell) THEN NULL
     WHEN regexp_matches(cell, '\.\d{3}\.\d{3}\s*$') THEN ','
     WHEN regexp_matches(cell, ',\d{3},\d{3}\s*$') THEN '.'
     ELSE regexp_extract(cell, '([.,])\d+\s*$', 1)
 END;
 
-CREATE OR REPLACE MACRO read_number(cell, mark) AS
+CREATE MACRO read_number(cell, mark) AS
 list_transform([replace(trimmed(cell), '−', '-')], lambda s: try_cast(replace(CASE
     WHEN is_doubtful_number(s) THEN replace(s, CASE mark WHEN '.' THEN ',' WHEN ',' THEN '.' END, '')
     WHEN regexp_full_match(s, '[-+]?\d{1,3}([''’\pZ]\d{3})+([.,]\d+)?')
@@ -47,8 +52,18 @@ list_transform([replace(trimmed(cell), '−', '-')], lambda s: try_cast(replace(
     ELSE s
 END, ',', '.') AS DOUBLE))[1];
 
+CREATE MACRO is_number(cell) AS CASE
+    WHEN cell IS NULL THEN NULL
+    WHEN isfinite(try_cast(cell AS DOUBLE)) THEN true
+    WHEN NOT is_blank(cell) THEN read_number(cell, '.') IS NOT NULL
+END;
+
+CREATE MACRO is_zero(cell) AS regexp_full_match(cell, '\s*0([.,]0+)?\s*');
+
+CREATE MACRO starts_like_dotted_date(cell) AS regexp_matches(cell, '^\s*\d\d?\.');
+
 -- 'day' or 'month', whichever must come first in a date like 25/03/2019, else 'either'.
-CREATE OR REPLACE MACRO first_part_of(cell) AS CASE
+CREATE MACRO first_part_of(cell) AS CASE
     WHEN NOT regexp_matches(cell, '^\s*\d\d?[-/]\d\d?[-/]\d{4}') THEN NULL
     WHEN regexp_matches(cell, '^\s*(1[3-9]|[23]\d)[-/](0?\d|1[012])[-/]') THEN 'day'
     WHEN regexp_matches(cell, '^\s*(0?\d|1[012])[-/](1[3-9]|[23]\d)[-/]') THEN 'month'
@@ -56,13 +71,13 @@ CREATE OR REPLACE MACRO first_part_of(cell) AS CASE
 END;
 
 -- Day counts this high are Excel's. Lower ones alone could count from 1960 or 1970.
-CREATE OR REPLACE MACRO is_excel_day(cell) AS regexp_full_match(cell, '\s*(2[6-9]|[3-6]\d)\d{3}([.,]\d+)?\s*');
+CREATE MACRO is_excel_day(cell) AS regexp_full_match(cell, '\s*(2[6-9]|[3-6]\d)\d{3}([.,]\d+)?\s*');
 
 -- What databases write for "no date".
-CREATE OR REPLACE MACRO is_no_date(cell) AS
+CREATE MACRO is_no_date(cell) AS
     regexp_matches(cell, '^\s*(9999-|2999-12-31|0000-|0001-01-01|1899-12-3|1900-01-01|31.12.[29]999|0?[01].0?[01].(1900|000[01])|30.12.1899)');
 
-CREATE OR REPLACE MACRO iso_text(cell, first_part, excel_days, next_year) AS
+CREATE MACRO iso_text(cell, first_part, excel_days, next_year) AS
 list_transform([trimmed(cell)], lambda s: CASE
     WHEN regexp_matches(s, '^\d{4}[-/.]\d\d?[-/.]\d')
         THEN regexp_replace(s, '^(\d+).(\d+).(\d+)', '\1-\2-\3')
@@ -82,16 +97,16 @@ list_transform([trimmed(cell)], lambda s: CASE
     ELSE try_strptime(s, ['%d %b %Y', '%d %B %Y', '%d-%b-%Y', '%d%b%Y', '%b %d, %Y', '%B %d, %Y'])::VARCHAR
 END)[1];
 
-CREATE OR REPLACE MACRO clock_time(iso) AS coalesce(
+CREATE MACRO clock_time(iso) AS coalesce(
     try_strptime(iso, ['%Y-%m-%d %I:%M:%S %p', '%Y-%m-%d %I:%M %p']),
     try_cast(regexp_replace(iso, '(:\d\d) ?(Z|[-+]\d\d(:?\d\d)?)$', '\1') AS TIMESTAMP)
 );
 
-CREATE OR REPLACE MACRO has_offset(cell) AS regexp_matches(cell, ':\d\d(\.\d+)? ?([-+]\d|[A-Z]{3})');
+CREATE MACRO has_offset(cell) AS regexp_matches(cell, ':\d\d(\.\d+)? ?([-+]\d|[A-Z]{3})');
 
-CREATE OR REPLACE MACRO read_date(iso) AS list_transform([iso], lambda t: clock_time(t)::DATE)[1];
+CREATE MACRO read_date(iso) AS list_transform([iso], lambda t: clock_time(t)::DATE)[1];
 
-CREATE OR REPLACE MACRO read_timestamp(iso) AS list_transform([iso], lambda t: CASE
+CREATE MACRO read_timestamp(iso) AS list_transform([iso], lambda t: CASE
     WHEN has_offset(t) THEN make_timestamp(epoch_us(try_cast(
         regexp_replace(regexp_replace(t, '([ T]\d+:\d\d) ?([-+])', '\1:00\2'), ' ([-+]\d)', '\1') AS TIMESTAMPTZ
     )))

@@ -3,20 +3,15 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from registries.errors import UserError
-from registries.sources.text import (
-    MAX_TITLE_ROWS,
-    HeaderScore,
-    Source,
-    check_width,
-    header_position,
-    tidy_source,
-)
+from registries.sources.layout import MAX_TITLE_ROWS, header_position, lined_up
+from registries.sources.source import RawRows, Request, Sheets, check_width
 
 MAX_UNPACKED = 1_500_000_000  # bytes
 MAX_CELLS = 60_000_000  # rows times columns of a sheet, which is held in memory whole
@@ -25,28 +20,32 @@ _FILLED_BEYOND_Z = re.compile(rb'<(?:\w+:)?c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
 _ROW = re.compile(rb'<(?:\w+:)?row r="(\d+)"[^>]*(?<!/)>')
 
 
-def sheet_sources(
-    path: Path, scratch: Path, score: HeaderScore, sheet: str | None
-) -> dict[str, Source]:
-    """The named sheet, or else every visible sheet that has most of the best header found."""
-    try:
-        _check_size(path)
-        with CalamineWorkbook.from_path(path) as book:
-            sources = {}
-            for name in _sheet_names(book, sheet):
-                cells = book.get_sheet_by_name(name, load_merged_cells=False)
-                if cells.start is not None:
-                    rows = ([_text(cell) for cell in row] for row in cells.iter_rows())
-                    sources[name] = _source(rows, scratch, score)
-    except (CalamineError, zipfile.BadZipFile):
-        raise UserError(
-            "it is damaged, has a password or is no XLSX workbook. Save it again as XLSX or CSV."
-        ) from None
-    if not sources:
-        raise UserError("it is empty. Export it again, or remove it.")
-    best = max(score(source.header) for source in sources.values())
-    fitting = {name: s for name, s in sources.items() if score(s.header) > best / 2}
-    return fitting or dict(islice(sources.items(), 1))
+@dataclass(frozen=True)
+class ExcelFile:
+    path: Path
+
+    def open(self, request: Request) -> Sheets:
+        """The named sheet, or else every visible sheet that has most of the best header found."""
+        try:
+            _check_size(self.path)
+            with CalamineWorkbook.from_path(self.path) as book:
+                sheets = {}
+                for name in _sheet_names(book, request.sheet):
+                    cells = book.get_sheet_by_name(name, load_merged_cells=False)
+                    if cells.start is not None:
+                        rows = ([_text(cell) for cell in row] for row in cells.iter_rows())
+                        sheets[name] = _below_header(rows, request)
+        except (CalamineError, zipfile.BadZipFile):
+            raise UserError(
+                "it is damaged, has a password or is no XLSX workbook. "
+                "Save it again as XLSX or CSV."
+            ) from None
+        if not sheets:
+            raise UserError("it is empty. Export it again, or remove it.")
+        scores = {name: request.score(sheet.header) for name, sheet in sheets.items()}
+        fitting = [name for name in sheets if scores[name] > max(scores.values()) / 2]
+        fitting = fitting or list(sheets)[:1]
+        return {name if len(fitting) > 1 else "": [sheets[name]] for name in fitting}
 
 
 def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> list[str]:
@@ -58,10 +57,10 @@ def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> list[str]:
     return [wanted]
 
 
-def _source(rows: Iterator[list[str]], scratch: Path, score: HeaderScore) -> Source:
+def _below_header(rows: Iterator[list[str]], request: Request) -> RawRows:
     top = list(islice(rows, MAX_TITLE_ROWS + 1))
-    above = header_position(top, score)
-    return tidy_source(top[above], chain(top[above + 1 :], rows), above, scratch)
+    above = header_position(top, request.score)
+    return lined_up(top[above], chain(top[above + 1 :], rows), above, request.scratch)
 
 
 def _text(cell: object) -> str:

@@ -1,0 +1,82 @@
+"""Third stage, faults: SQL for the list of what is wrong with a row."""
+
+from registries.database import literal
+from registries.parsing import problems
+from registries.parsing.cells import Cell
+from registries.parsing.rules import Rules
+from registries.parsing.styles import Style
+from registries.parsing.vocabulary import IGNORE, fold
+from registries.schema import DATES
+
+
+def faults_of(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str:
+    """NULL for a sound row. A fault of the whole row hides those of its cells."""
+    in_source = [cell for cell in cells if cell.header is not None]
+    blank = " AND ".join(f"coalesce(trimmed({cell.text}), '') = ''" for cell in in_source)
+    header = " AND ".join(
+        f"trimmed({c.text}) = trimmed({literal(c.header)})" for c in in_source[:3]
+    )
+    left_out = " ".join(
+        f"WHEN {c.value} = '{IGNORE}' THEN [{_fault(problems.LEFT_OUT, c.column.name, c.text)}]"
+        for c in cells
+        if style.ignores(c)
+    )
+    return f"""CASE WHEN {_is_sound(cells, rules, style, ragged)} THEN NULL
+        WHEN {blank or "false"} THEN [{_fault(problems.BLANK)}]
+        WHEN {header or "false"} THEN [{_fault(problems.HEADER)}]
+        WHEN {ragged} THEN [{_fault(problems.RAGGED)}]
+        {left_out}
+        ELSE faults_among([{", ".join(_cell_faults(cells, rules))}]) END"""
+
+
+def _is_sound(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str:
+    """A cheap test that spares nearly every row all the others."""
+    tests = [f"NOT coalesce({ragged}, false)"]
+    for cell in cells:
+        or_empty = "" if _is_needed(cell, rules) else f" OR {cell.text} IS NULL"
+        tests.append(f"{cell.value} IS NOT NULL{or_empty}")
+        if style.ignores(cell):
+            tests.append(f"{cell.value} IS DISTINCT FROM '{IGNORE}'")
+    if either := [cell for cell in cells if cell.column.name in rules.table.one_of]:
+        tests.append(" OR ".join(f"{cell.value} IS NOT NULL" for cell in either))
+    in_source = [cell for cell in cells if cell.header is not None]
+    if in_source and not any(c.column.required for c in in_source):  # else a blank row has failed
+        tests.append(" OR ".join(f"{cell.text} IS NOT NULL" for cell in in_source))
+    return " AND ".join(f"({test})" for test in tests)
+
+
+def _cell_faults(cells: list[Cell], rules: Rules) -> list[str]:
+    faults = []
+    for cell in cells:
+        name = cell.column.name
+        empty = _fault(problems.EMPTY, name, cell.text) if _is_needed(cell, rules) else "NULL"
+        faults.append(
+            f"""CASE WHEN {cell.value} IS NOT NULL THEN NULL
+            WHEN {_is_unset(cell, rules)} THEN {empty}
+            ELSE {_fault(problems.unreadable(cell.column), name, cell.text)} END"""
+        )
+    if either := [cell for cell in cells if cell.column.name in rules.table.one_of]:
+        names = " or ".join(cell.column.name for cell in either)
+        unset = " AND ".join(_is_unset(cell, rules) for cell in either)
+        faults.append(f"CASE WHEN {unset} THEN {_fault(problems.EMPTY, names)} END")
+    return faults
+
+
+def _is_needed(cell: Cell, rules: Rules) -> bool:
+    return cell.column.required and cell.column.name not in rules.table.one_of
+
+
+def _is_unset(cell: Cell, rules: Rules) -> str:
+    tests = [f"is_blank({cell.text})"]
+    if cell.column.kind in DATES:
+        tests.append(f"is_no_date({cell.text})")
+    if cell.column.zero_is_missing:
+        tests.append(f"is_zero({cell.text})")
+    for theirs, ours in rules.mapping.codes.get(cell.column.name, {}).items():
+        if not fold(ours):
+            tests.append(f"lower(trimmed({cell.text})) = lower({literal(theirs)})")
+    return f"({' OR '.join(tests)})"
+
+
+def _fault(problem: str, column: str = "", text: str = "''") -> str:
+    return f"fault({literal(column)}, {literal(problem)}, {text})"
