@@ -22,7 +22,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.explainers import RIVALS
 from benchmarks.measure import farmrisk, print_table, python
 from features.examples import examples_before, past_years
-from features.fitting import apply_fit, fit_features
+from features.fitting.fit import apply_fit, fit_features
 from models.encoding import encode
 from models.explanation.shapley import shap_values
 from models.forest import Forest, from_trees, predict
@@ -30,6 +30,7 @@ from models.index import train
 from models.training import TrainingSettings, encode_examples
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
+from registries.species import SPECIES
 
 CORES = Settings().machine.thread_count
 
@@ -75,7 +76,7 @@ def compare_models(extracts: Path, as_of: date, species: str) -> dict:
     """Train both on the years before the last, and judge them on the last."""
     training = TrainingSettings(threads=CORES)
     with open_extracts(extracts, Settings()) as loaded:
-        years = past_years(loaded, as_of, species, training.features, 8)
+        years = past_years(loaded, as_of, SPECIES[species], training.features, 8)
     rows, labels = examples_before(years, years[-1].as_of)
     fit = fit_features(rows, training.features)
     frame, test = apply_fit(rows, fit), apply_fit(years[-1].snapshot, fit)

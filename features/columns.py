@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from features.catalogue import PERCENTILES, SLOTS, describe
+from features.declaration import PERCENTILES, SLOTS
 
 Columns = dict[str, np.ndarray]
 MOST_CATEGORIES = 40
@@ -25,7 +25,7 @@ def spread(result: pa.Table, holdings: np.ndarray, least_holdings: int = 1) -> C
     members = _members(result[slot], slot, least_holdings) if slot else {}
     columns = {}
     for template in result.column_names:
-        if template in ("holding", slot):
+        if template in ("holding", slot) or pa.types.is_struct(result[template].type):
             continue
         marker = f"{{{slot}}}"
         picks = members.items() if marker in template else [("", slice(None))]
@@ -36,14 +36,14 @@ def spread(result: pa.Table, holdings: np.ndarray, least_holdings: int = 1) -> C
     return columns
 
 
-def fill_absent(frame: pd.DataFrame) -> pd.DataFrame:
-    """Write 0 where a feature's table speaks of the holding but has no row for that feature."""
-    for name in frame.columns:
-        anchor = None if name.startswith("_") else describe(name).zero_with
-        if anchor in frame:
-            values = frame[name].to_numpy()
-            frame[name] = np.where(np.isnan(values) & frame[anchor].notna(), 0.0, values)
-    return frame
+def counts_of(result: pa.Table, holdings: np.ndarray) -> dict[str, np.ndarray]:
+    """Cases and exposure of each rate that the result has as `counted(...) AS <rate>_counts`."""
+    counts = {}
+    for field in result.schema:
+        if pa.types.is_struct(field.type):
+            both = spread(result.select(["holding", field.name]).flatten(), holdings)
+            counts[field.name.removesuffix("_counts")] = np.column_stack(list(both.values()))
+    return counts
 
 
 def _is_slot(name: str, result: pa.Table) -> bool:

@@ -1,9 +1,13 @@
-"""What a feature declaration is made of, and the groups that features fall in."""
+"""What a feature declaration is made of, and the groups and slots that features share."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
+from registries.tables import EVENTS
+
 Unit = Literal["count", "number", "share", "days", "years", "flag", "category", "own"]
+
+MOVEMENTS = "movements"  # as a table's name: the movement table of the species at hand
 
 
 @dataclass(frozen=True)
@@ -18,18 +22,49 @@ class Feature:
     """One feature, or a family of them where name and label have `{slots}`."""
 
     name: str
-    group: str
     unit: Unit
     label: str
-    zero_with: str | None = None  # absent means 0 wherever this column has a value
+    group: str
+    table: str  # that it is made from
+    needs: tuple[str, ...] = ()  # optional columns of that table, or "table.column" of another
+    derives_from: tuple[str, ...] = ()  # other groups, whose matter it shows in another way
+    zero_if_covered: bool = False  # no record means 0, where the table covers the holding
+    zero_with: str | None = None  # no record means 0, where this other feature has a value
     in_model: bool = True
-    retells: str | None = None  # another group, whose matter this feature shows in another way
     slots: dict[str, str] = field(default_factory=dict)  # the words for the label's slots
 
     @property
     def text(self) -> str:
         return self.label.format(**self.slots)
 
+    @property
+    def topic(self) -> str:
+        """The group whose story it tells."""
+        return self.derives_from[0] if self.derives_from else self.group
+
+
+PERCENTILES = (5, 25, 50, 75, 95)
+CALF_DAYS, YOUNG_DAYS = 160, 365  # the ages up to which an animal is a calf, and young
+HERD_CLASSES = {
+    "cows": "cows",
+    "heifers": "heifers over 1 year",
+    "young_females": "females of 161 to 365 days",
+    "female_calves": "female calves",
+    "bulls": "males over 1 year",
+    "young_males": "males of 161 to 365 days",
+    "male_calves": "male calves",
+}
+_FLOWS = {"pigs_in": "pigs arriving", "pigs_out": "pigs leaving"}
+
+# Slots with a closed list of values, and the words that a label uses for each. Any other slot
+# takes its values from the extracts, and ends the feature's name.
+SLOTS = {
+    "event": {event: event.replace("_", " ") for event in EVENTS},
+    "percentile": {str(p): "median" if p == 50 else f"{p}th percentile" for p in PERCENTILES},
+    "herd_class": HERD_CLASSES,
+    "series": {"herd": "whole herd", **HERD_CLASSES, **_FLOWS},
+    "breed_type": {"dairy": "dairy", "beef": "beef", "dual": "dual-purpose"},
+}
 
 GROUPS = {
     group.name: group

@@ -5,12 +5,13 @@ from datetime import date
 
 import pandas as pd
 
-from features.columns import fill_absent
-from features.labels import label_holdings
+from features.inspections.labels import label_holdings
+from features.measuring import main_table, take_snapshot
 from features.settings import FeatureSettings
-from features.snapshot import main_table, take_snapshot
+from features.snapshot import Snapshot, stack
 from features.window import add_months
 from registries.extracts.loading import Extracts
+from registries.species import Species
 
 _SLACK_DAYS = 14  # coverage starts with the first records, a little after the extract does
 
@@ -18,12 +19,12 @@ _SLACK_DAYS = 14  # coverage starts with the first records, a little after the e
 @dataclass(frozen=True)
 class PastYear:
     as_of: date
-    snapshot: pd.DataFrame  # of the holdings visited in the 12 months from `as_of`
+    snapshot: Snapshot  # of the holdings visited in the 12 months from `as_of`
     labels: dict[date, pd.Series]  # `at_risk` as known before each later anniversary
 
 
 def past_years(
-    extracts: Extracts, as_of: date, species: str, settings: FeatureSettings, most: int
+    extracts: Extracts, as_of: date, species: Species, settings: FeatureSettings, most: int
 ) -> list[PastYear]:
     """The anniversaries of `as_of` that have 12 covered months behind them, oldest first."""
     years: list[PastYear] = []
@@ -33,10 +34,9 @@ def past_years(
         spans = [extracts.coverage(main_table(extracts, species), seen) for seen in (day, as_of)]
         if not all(span and (day - span.start).days >= 365 - _SLACK_DAYS for span in spans):
             break
+        year = day, days[back - 1]
         labels = {
-            later: label_holdings(extracts, species, (day, days[back - 1]), later, settings)[
-                "at_risk"
-            ]
+            later: label_holdings(extracts, species.name, year, later, settings)["at_risk"]
             for later in days[:back]
         }
         if len(labels[as_of]):
@@ -45,13 +45,12 @@ def past_years(
     return [year for year in reversed(years) if len(year.snapshot)]
 
 
-def examples_before(years: list[PastYear], day: date) -> tuple[pd.DataFrame, pd.Series]:
+def examples_before(years: list[PastYear], day: date) -> tuple[Snapshot | None, pd.Series]:
     """Snapshots and labels known before `day`, stacked. A holding may have a row for each year."""
-    frames, labels = [], []
+    snapshots, labels = [], []
     for year in years:
         if day in year.labels:
-            frames.append(year.snapshot[year.snapshot.index.isin(year.labels[day].index)])
-            labels.append(year.labels[day].loc[frames[-1].index])
-    if not frames:
-        return pd.DataFrame(), pd.Series(dtype=bool)
-    return fill_absent(pd.concat(frames)), pd.concat(labels)
+            labelled = year.snapshot.only(year.snapshot.holding_ids.isin(year.labels[day].index))
+            snapshots.append(labelled)
+            labels.append(year.labels[day].loc[labelled.holding_ids])
+    return (stack(snapshots), pd.concat(labels)) if snapshots else (None, pd.Series(dtype=bool))

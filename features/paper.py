@@ -7,11 +7,12 @@ import pandas as pd
 
 from features.catalogue import describe
 from features.declaration import GROUPS, Feature
-from features.fitting import apply_fit, fit_features
-from features.labels import label_holdings
+from features.fitting.fit import apply_fit, fit_features
+from features.inspections.labels import label_holdings
+from features.measuring import main_table, take_snapshot
 from features.settings import FeatureSettings
-from features.snapshot import main_table, take_snapshot
 from registries.extracts.loading import Extracts
+from registries.species import Species
 from registries.tables import VISIT_KINDS
 
 
@@ -24,7 +25,7 @@ class PaperDataset:
 
 
 def paper_dataset(
-    extracts: Extracts, as_of: date, species: str, settings: FeatureSettings
+    extracts: Extracts, as_of: date, species: Species, settings: FeatureSettings
 ) -> PaperDataset:
     span = extracts.coverage(main_table(extracts, species), as_of)
     years = -((span.start - as_of).days // 366) if span else settings.window_years
@@ -33,7 +34,7 @@ def paper_dataset(
         settings, window_years=min(max(years, 1), 30), groups_off=settings.groups_off + later_groups
     )
     kinds = tuple(kind for kind in VISIT_KINDS if kind != "follow_up")
-    labels = label_holdings(extracts, species, (date.min, as_of), as_of, settings, kinds)
+    labels = label_holdings(extracts, species.name, (date.min, as_of), as_of, settings, kinds)
     snapshot = take_snapshot(extracts, as_of, species, settings, only=labels.index)
     frame = apply_fit(snapshot, fit_features(snapshot, settings))
     features = [describe(name) for name in frame if describe(name).in_model]

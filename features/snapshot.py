@@ -1,94 +1,68 @@
-"""One row per holding as of a day, from what was known before that day."""
+"""What was known about one species' holdings before a day."""
 
-from collections.abc import Collection
-from datetime import date
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
-from features.cattle import abortion_features, cattle_features
-from features.columns import fill_absent
-from features.general import general_features
-from features.history import view_known_history
-from features.peers import size_bands
-from features.pigs import pig_features
-from features.queries import fetch, query
-from features.requirements import unavailable
-from features.settings import FeatureSettings
-from features.window import Window, window_before
-from registries.extracts.loading import Extracts
-
-MOVEMENT_TABLES = {"cattle": "cattle_events", "pigs": "pig_transports"}
+from features.catalogue import describe
+from features.movements.series import Series
+from registries.species import Species
 
 
-def species_to_rank(extracts: Extracts, as_of: date) -> list[str]:
-    named = {species for (species,) in query(extracts.db, "species", as_of=as_of).fetchall()}
-    return sorted(named | {s for s, table in MOVEMENT_TABLES.items() if extracts.has(table)})
+@dataclass(frozen=True)
+class Snapshot:
+    """All parts have the same rows: one per holding, or per holding and year once stacked."""
+
+    species: Species
+    canton: pd.Series
+    holding_type: pd.Series
+    size_band: pd.Series
+    features: pd.DataFrame  # those that need no fitting
+    covered: pd.DataFrame  # by table: whether its records would show this holding's
+    series: Series
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    @property
+    def holding_ids(self) -> pd.Index:
+        return self.features.index
+
+    def feature(self, name: str) -> pd.Series:
+        return feature_of(self.features, self.covered, name)
+
+    def only(self, rows: np.ndarray) -> "Snapshot":
+        parts = {name: getattr(self, name)[rows] for name in _FRAMES}
+        return replace(self, **parts, series=self.series.only(rows))
 
 
-def main_table(extracts: Extracts, species: str) -> str:
-    """The table whose coverage decides whether a snapshot has enough history."""
-    table = MOVEMENT_TABLES.get(species)
-    return table if table and extracts.has(table) else "inspections"
+_FRAMES = ("canton", "holding_type", "size_band", "features", "covered")
 
 
-def take_snapshot(
-    extracts: Extracts,
-    as_of: date,
-    species: str,
-    settings: FeatureSettings,
-    only: Collection[str] | None = None,
-) -> pd.DataFrame:
-    """Unfitted features of the species' population, or of those of it in `only`.
+def stack(years: Sequence[Snapshot]) -> Snapshot:
+    parts = {name: pd.concat([getattr(year, name) for year in years]) for name in _FRAMES}
+    parts["features"] = with_zeros(parts["features"], parts["covered"])
+    return replace(years[0], **parts, series=Series.stack([year.series for year in years]))
 
-    The index is `holding_id`, in order. Columns that start with an underscore are working values.
+
+def with_zeros(features: pd.DataFrame, covered: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame({name: feature_of(features, covered, name) for name in features})
+
+
+def feature_of(features: pd.DataFrame, covered: pd.DataFrame, name: str) -> pd.Series:
+    """0 where its table speaks of the holding but has no such record, and else missing.
+
+    A name that is not declared is an error.
     """
-    table = main_table(extracts, species)
-    moved = table != "inspections"
-    window = window_before(as_of, settings.window_years).of(extracts, table)
-    population = _population(extracts, window, species, moved)
-    if only is not None:
-        population = population[population.index.isin(only)]
-    holdings = population.pop("holding").to_numpy()
-    extracts.db.register("wanted", pa.table({"holding": holdings}))
-
-    columns = general_features(extracts, window, species, holdings, settings)
-    if moved:
-        movement_features = cattle_features if species == "cattle" else pig_features
-        columns |= movement_features(extracts, window, holdings, settings)
-        columns["_moved_years"] = np.full(len(holdings), window.years, float)
-    if species == "cattle" and extracts.has("lab_results"):
-        columns |= abortion_features(extracts, window, holdings)
-
-    texts = {name: pd.array(v, "str") for name, v in columns.items() if v.dtype == object}
-    working = {"_canton": population["canton"], "_holding_type": population["holding_type"]}
-    frame = pd.DataFrame({**population, **columns, **texts, **working}, population.index)
-    dropped = unavailable(extracts, species)
-    frame = frame.drop(columns=[name for name in frame if dropped.fullmatch(_feature_of(name))])
-    frame = fill_absent(frame).copy()
-    frame["_size_band"] = size_bands(frame, species)
-    return frame
-
-
-def _feature_of(column: str) -> str:
-    if column.startswith("_profile_"):
-        return column.replace("_profile_", "dynamics_").rpartition("_")[0]
-    return column
-
-
-def _population(extracts: Extracts, window: Window, species: str, moved: bool) -> pd.DataFrame:
-    db, values = extracts.db, window.values
-    query(db, "macros")
-    query(db, "declared_livestock", **values)
-    if not moved:
-        keepers = pa.table({"holding": pa.array([], pa.int32())})
-    elif species == "cattle":
-        view_known_history(db, window.as_of)
-        keepers = fetch(db, "cattle_keepers", **values)
-    else:
-        query(db, "pig_loads", **values)
-        keepers = fetch(db, "pig_keepers")
-    db.register("keepers", keepers)
-    population = fetch(db, "population", species=species, moved=moved, **values)
-    return population.to_pandas().set_index("holding_id")
+    declared = describe(name)
+    values = features[name] if name in features else pd.Series(np.nan, features.index)
+    if name not in features and not declared.slots:
+        return values
+    if declared.zero_if_covered and declared.table in covered:
+        return values.mask(np.isnan(values.to_numpy()) & covered[declared.table].to_numpy(), 0.0)
+    if declared.zero_with in features:
+        known = features[declared.zero_with].notna().to_numpy()
+        return values.mask(np.isnan(values.to_numpy()) & known, 0.0)
+    return values

@@ -7,6 +7,8 @@ from hashlib import blake2b
 import numpy as np
 import pandas as pd
 
+from features.snapshot import Snapshot
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -24,12 +26,12 @@ RULES = {
 DEFAULT_RULE = "previous_violation"
 
 
-def rule_scores(snapshot: pd.DataFrame) -> dict[str, np.ndarray]:
+def rule_scores(snapshot: Snapshot) -> dict[str, np.ndarray]:
     """Scores from 0 to 1, of each rule whose table exists."""
     return {
-        name: rule.score(snapshot).fillna(0).to_numpy(float)
+        name: rule.score(snapshot.features).fillna(0).to_numpy(float)
         for name, rule in RULES.items()
-        if rule.feature in snapshot
+        if rule.feature in snapshot.features
     }
 
 

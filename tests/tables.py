@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
-from features.fitting import apply_fit, fit_features
+from features.fitting.fit import apply_fit, fit_features
+from features.measuring import take_snapshot
 from features.settings import FeatureSettings
-from features.snapshot import take_snapshot
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
+from registries.species import species_named
 
 
 def write(folder, **tables):
@@ -45,5 +46,7 @@ def features(as_of, species="cattle", settings=None, **tables):
 
 def fitted(loaded, as_of, species, settings=None):
     settings = settings or FeatureSettings()
-    snapshot = take_snapshot(loaded, date.fromisoformat(str(as_of)), species, settings)
+    snapshot = take_snapshot(
+        loaded, date.fromisoformat(str(as_of)), species_named(species), settings
+    )
     return apply_fit(snapshot, fit_features(snapshot, settings))

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest, fisher_exact
 
+from features.farm.kinds import IN_NEITHER, IN_PROGRAMME, has_dairy_cows, programme_membership
+from features.snapshot import Snapshot
 from models.evaluation.metrics import proportion
 from models.forest import predict
 from models.rules import lottery
@@ -14,22 +16,16 @@ LEAST_GROUP = 30
 LEAST_DENOMINATOR = 10
 DIMENSIONS = ("canton", "holding_type", "size", "programmes")
 _RESAMPLES = 5
-_IN, _OUT = "in BTS or RAUS", "in neither"
 
 
-def audit_groups(snapshot: pd.DataFrame) -> pd.DataFrame:
-    known = snapshot.reindex(
-        columns=["in_bts", "in_raus", "declared_count_A1", "dairy_share", "count_of_cows"]
-    )
-    by_breed = (known["dairy_share"] >= 0.5) & (known["count_of_cows"] > 0)
-    declared = known["declared_count_A1"]
+def audit_groups(snapshot: Snapshot) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "canton": snapshot["_canton"],
-            "holding_type": snapshot["_holding_type"],
-            "size": snapshot["_size_band"],
-            "programmes": known[["in_bts", "in_raus"]].max(axis=1).map({1: _IN, 0: _OUT}),
-            "dairy": (declared > 0).where(declared.notna(), by_breed),
+            "canton": snapshot.canton,
+            "holding_type": snapshot.holding_type,
+            "size": snapshot.size_band,
+            "programmes": programme_membership(snapshot.features),
+            "dairy": has_dairy_cows(snapshot.features).fillna(False).astype(bool),
         }
     )
 
@@ -63,7 +59,7 @@ def dairy_bias(trials: pd.DataFrame, ranker: str, seed: int) -> dict | None:
     That can follow from a truly higher rate, so their risk is also tested for being overstated.
     """
     dairy = _with_listed(trials, ranker, seed).query("dairy")
-    outside, inside = (dairy[dairy["programmes"] == group] for group in (_OUT, _IN))
+    outside, inside = (dairy[dairy["programmes"] == group] for group in (IN_NEITHER, IN_PROGRAMME))
     clean = [farms.loc[~farms["at_risk"], "listed"] for farms in (outside, inside)]
     if min(map(len, clean)) < LEAST_GROUP:
         return None

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from features.examples import PastYear, examples_before
-from features.fitting import apply_fit
+from features.fitting.fit import apply_fit
 from models.encoding import encode
 from models.evaluation.audit import audit_groups
 from models.forest import predict
@@ -36,7 +36,7 @@ def _trial(year: PastYear, years: list[PastYear], training: TrainingSettings) ->
     trial = audit_groups(snapshot).assign(
         as_of=year.as_of,
         at_risk=year.labels[max(year.labels)],
-        random=lottery(snapshot.index, training.seed, year.as_of),
+        random=lottery(snapshot.holding_ids, training.seed, year.as_of),
         **rule_scores(snapshot),
     )
     if prepared := prepare_examples(*examples_before(years, year.as_of), training):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from features.catalogue import describe
 from features.declaration import GROUPS
-from features.dynamics import Patterns
+from features.fitting.patterns import Patterns
 from models.index import Index, Ranking
 
 _TOP_FEATURES = 15

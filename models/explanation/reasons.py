@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from features.catalogue import describe
-from features.peers import peer_groups
+from features.fitting.peers import peer_groups
+from features.snapshot import Snapshot
 from models.index import Ranking
 
 RAISING, LOWERING = 5, 3
 
 
-def main_reasons(ranking: Ranking, snapshot: pd.DataFrame) -> pd.DataFrame:
+def main_reasons(ranking: Ranking, snapshot: Snapshot) -> pd.DataFrame:
     """One row per holding and reason: those that raise its score most, then those that lower it.
 
     A numeric feature has `value` and the peers' median in `peer_value`; a category has `category`
@@ -19,7 +20,7 @@ def main_reasons(ranking: Ranking, snapshot: pd.DataFrame) -> pd.DataFrame:
     names = ranking.explained.columns
     shares = ranking.explanations[names].to_numpy()
     rows, columns = _strongest(shares, names)
-    groups = peer_groups(snapshot)
+    groups = peer_groups(snapshot.holding_type, snapshot.size_band)
     numbers = ranking.explained.select_dtypes("number")
     texts = ranking.explained.drop(columns=numbers.columns)
 
@@ -39,7 +40,7 @@ def main_reasons(ranking: Ranking, snapshot: pd.DataFrame) -> pd.DataFrame:
     category, peer_category = own_and_peers(texts, commonest)
     return pd.DataFrame(
         {
-            "holding_id": snapshot.index[rows],
+            "holding_id": snapshot.holding_ids[rows],
             "feature": names[columns],
             "contribution": shares[rows, columns],
             "value": value,
@@ -61,7 +62,7 @@ def group_totals(explanations: pd.DataFrame) -> pd.DataFrame:
 
 def _strongest(shares: np.ndarray, names: pd.Index) -> tuple[np.ndarray, np.ndarray]:
     """At most one feature per group and direction: five percentiles of a delay are one reason."""
-    topics, _ = pd.factorize(np.array([describe(n).retells or describe(n).group for n in names]))
+    topics, _ = pd.factorize(np.array([describe(name).topic for name in names]))
     members = [np.flatnonzero(topics == topic) for topic in range(topics.max() + 1)]
     rows, columns = [], []
     for sign, count in ((1, RAISING), (-1, LOWERING)):

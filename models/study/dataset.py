@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from features.declaration import GROUPS
+from features.farm.kinds import has_dairy_cows, programme_membership
 from features.paper import PaperDataset
 from models.study.protocol import Arrays
 from registries.errors import UserError
@@ -49,10 +50,12 @@ def encode(paper: PaperDataset) -> Dataset:
 
 def _kinds(frame: pd.DataFrame) -> pd.DataFrame:
     frame, kinds = frame.reset_index(drop=True), {}
-    if programmes := [name for name in ("in_bts", "in_raus") if name in frame]:
-        joined = frame[programmes].max(axis=1).map({1: "in BTS or RAUS", 0: "in neither"})
-        if "declared_count_A1" in frame or {"dairy_share", "count_of_cows"} <= set(frame):
-            joined = _has_dairy_cows(frame).map({True: "dairy, ", False: "not dairy, "}) + joined
+    joined, dairy = programme_membership(frame), has_dairy_cows(frame)
+    if dairy.notna().any():
+        joined = dairy.fillna(False).map({True: "dairy, ", False: "not dairy, "}) + joined.astype(
+            "str"
+        )
+    if joined.notna().any():
         kinds["Programmes"] = joined
     if "holding_type" in frame:
         kinds["Holding type"] = frame["holding_type"]
@@ -62,9 +65,3 @@ def _kinds(frame: pd.DataFrame) -> pd.DataFrame:
     if "canton" in frame:
         kinds["Canton"] = frame["canton"]
     return pd.DataFrame(kinds, frame.index).astype("str").fillna("unknown")
-
-
-def _has_dairy_cows(frame: pd.DataFrame) -> pd.Series:
-    if "declared_count_A1" in frame:
-        return frame["declared_count_A1"] >= 1
-    return (frame["dairy_share"] >= 0.5) & (frame["count_of_cows"] >= 1)

@@ -1,5 +1,6 @@
 """The pages that draw themselves in the browser: a canton's list, and one holding's page."""
 
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,6 +12,9 @@ from models.settings import GROUNDS
 from outputs.lists.farm_list import FarmList, cautions, disclaimer
 from outputs.locale.translator import Translator
 from outputs.pages.rendering import write_page
+from registries.species import Species, species_named
+
+_CHARTS = {"singly": "line", "in_batches": "bar"}  # of head counts, and of animals moved
 
 
 def write_browser_page(
@@ -38,7 +42,6 @@ def write_browser_page(
         "lon": _scaled(farms["lon"]),
         "groups": _scaled(groups.fillna(0)),
         "months": farms.filter(regex="^month_").fillna(-1).to_numpy(int)[:, ::-1].tolist(),
-        "isPigs": (farms["species"] == "pigs").astype(int).tolist(),
         "texts": {
             "riskText": _shared(
                 _.values(farms["risk"], pd.Series("share", farms.index)).where(
@@ -46,6 +49,8 @@ def write_browser_page(
                 )
             ),
             "species": _shared(_.terms(farms["species"])),
+            "monthsTitle": _shared(_by_species(farms, lambda kind: _(kind.monthly_title))),
+            "monthsChart": _shared(_by_species(farms, lambda kind: _CHARTS.get(kind.moves))),
             "type": _shared(_.terms(farms["holding_type"])),
             "ground": _shared(farms["ground"]),
             "announced": _shared(
@@ -87,6 +92,10 @@ def visit_results(visits: pd.DataFrame, _: Translator) -> pd.Series:
         for findings in visits.loc[found, "findings"]
     ]
     return pd.Series(results, visits.index, "str")
+
+
+def _by_species(farms: pd.DataFrame, text: Callable[[Species], str | None]) -> pd.Series:
+    return farms["species"].map({n: text(species_named(n)) for n in farms["species"].unique()})
 
 
 def _days(days: pd.Series, _: Translator) -> pd.Series:

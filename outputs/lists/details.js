@@ -59,7 +59,7 @@ function drawMonths(canvas, farm) {
     new Date(eve.getUTCFullYear(), eve.getUTCMonth() - (counts.length - 1 - k), 1)
       .toLocaleDateString(data.locale, { month: "short", year: "numeric" }));
   return new Chart(canvas, {
-    type: data.isPigs[farm] ? "bar" : "line",
+    type: text("monthsChart", farm),
     data: { labels, datasets: [{ data: counts, borderColor: BLUE, backgroundColor: BLUE, pointRadius: 2 }] },
     options: {
       scales: {
@@ -82,7 +82,7 @@ function showDetails(parent, farm) {
     rank: `${data.rank[farm]} / ${data.of[farm]}`,
     visit: [visitText(farm), text("announced", farm), text("due", farm)].filter(Boolean).join(", "),
     note: text("note", farm),
-    herd: part("herd").dataset[data.isPigs[farm] ? "pigs" : "cattle"],
+    herd: text("monthsTitle", farm),
     reasons: reasonsOf(farm).map((k) => element("tr", [
       element("td", text("label", k)),
       ...[text("own", k), text("peers", k) || "–", points(data.contribution[k])].map((v) => element("td", v, "num")),

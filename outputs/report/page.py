@@ -9,6 +9,7 @@ from outputs.pages.rendering import percent, write_page
 from outputs.report import charts as report_charts
 from outputs.stored.names import file_name
 from outputs.stored.risk_model import SpeciesModel
+from registries.species import species_named
 
 RANKERS = {
     "forest": "Random forest",
@@ -44,6 +45,7 @@ def write_report(path: Path, species: list[SpeciesReport], **context: object) ->
         rankers=RANKERS,
         term=Translator().term,
         file_name=file_name,
+        species_named=species_named,
         **context,
     )
 

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from features.catalogue import FARM_FACTS, HERD_FACTS, describe
+from features.catalogue import describe
+from features.farm.declarations import FARM_FACTS
 from outputs.lists.browser import visit_results
 from outputs.lists.farm_list import FarmList
 from outputs.locale.translator import Translator
 from outputs.pages.rendering import write_page
+from registries.species import species_named
 
 
 def write_sheets(folder: Path, canton: str, farm_list: FarmList, _: Translator) -> None:
@@ -30,7 +32,7 @@ def write_sheets(folder: Path, canton: str, farm_list: FarmList, _: Translator) 
     )
     facts = _facts(holdings, FARM_FACTS, _)
     herds = {
-        _.term(str(species)): _facts(rows, HERD_FACTS, _)
+        _.term(str(species)): _facts(rows, species_named(str(species)).sheet_facts, _)
         for species, rows in farms.groupby("species")
     }
     sheets = [

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from features.dynamics import Patterns
-from features.fitting import FeatureFit
-from features.peers import Prior
+from features.fitting.fit import FeatureFit
+from features.fitting.patterns import Patterns
+from features.fitting.peers import Prior
 from features.settings import FeatureSettings
 from models.calibration import Calibration
 from models.encoding import Encoding

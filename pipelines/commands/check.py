@@ -80,14 +80,8 @@ def _sections(
             for thin in months
         ],
     )
-    if any(report.rows_used for name, report in found.reports.items() if "cattle" in name):
-        from features.history import count_contradictions
-
-        counts = count_contradictions(found)
-        yield (
-            "Contradictory cattle histories",
-            [f"{rule}: {n:,}" for rule, n in counts.items()],
-        )
+    contradictions = [f"{rule}: {count:,}" for rule, count in found.contradictions.items()]
+    yield "Contradictory cattle histories", contradictions
     absent = [f"{name}: {', '.join(columns)}" for name, columns in quality.absent_columns.items()]
     yield "Absent, so their features are left out", [*quality.absent_tables, *absent]
     yield (

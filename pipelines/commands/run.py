@@ -79,7 +79,7 @@ def demo(out: Path | None) -> None:
 @config_option
 def features(extracts: Path, as_of: date | None, out: Path, config: Path | None) -> None:
     """Write only the features, one table per species."""
-    from features.fitting import apply_fit, fit_features
+    from features.fitting.fit import apply_fit, fit_features
     from outputs.stored.run import species_file, write_table
     from pipelines.folders import new_folder
     from pipelines.job.inputs import snapshots_at

@@ -10,9 +10,10 @@ from pathlib import Path
 import pandas as pd
 
 from features.examples import PastYear, past_years
-from features.history import count_contradictions
-from features.records import known_visits, places
-from features.snapshot import MOVEMENT_TABLES, species_to_rank, take_snapshot
+from features.farm.measures import places, species_to_rank
+from features.inspections.measures import known_visits
+from features.measuring import take_snapshot
+from features.snapshot import Snapshot
 from outputs.stored.manifest import file_hash
 from pipelines.job.request import Request
 from pipelines.loading import open_extracts
@@ -23,6 +24,7 @@ from registries.extracts.quality import Quality, assess_quality
 from registries.extracts.rejects import rejected_rows, write_rejects
 from registries.overrides import read_overrides
 from registries.sources.files import is_synthetic
+from registries.species import MOVEMENT_TABLES
 
 MOST_SPECIES = 50
 
@@ -35,7 +37,7 @@ class ExtractsChanged(UserError):
 class Inputs:
     as_of: date
     records_from: date  # the start of the inspections' coverage
-    snapshots: dict[str, pd.DataFrame]
+    snapshots: dict[str, Snapshot]
     years: dict[str, list[PastYear]]
     visits: pd.DataFrame
     places: pd.DataFrame
@@ -68,7 +70,7 @@ def open_unchanged(folder: Path, settings: Settings) -> Iterator[tuple[Extracts,
 def choose_as_of(extracts: Extracts, request: Request) -> date:
     as_of = extracts.resolve_as_of(request.as_of)
     if request.today:
-        moved = any(extracts.has(table) for table in MOVEMENT_TABLES.values())
+        moved = any(extracts.has(table) for table in MOVEMENT_TABLES)
         allowed = request.settings.schedule.max_age_days or (45 if moved else 366)
         if (request.today - as_of).days > allowed:
             raise UserError(
@@ -78,12 +80,14 @@ def choose_as_of(extracts: Extracts, request: Request) -> date:
     return as_of
 
 
-def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[str, pd.DataFrame]:
+def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[str, Snapshot]:
     """Each species that some holding keeps."""
-    names = species_to_rank(extracts, as_of)
-    if len(names) > MOST_SPECIES:
-        raise UserError(f"The extracts name {len(names)} species; the limit is {MOST_SPECIES}.")
-    snapshots = {name: take_snapshot(extracts, as_of, name, settings.features) for name in names}
+    kinds = species_to_rank(extracts, as_of)
+    if len(kinds) > MOST_SPECIES:
+        raise UserError(f"The extracts name {len(kinds)} species; the limit is {MOST_SPECIES}.")
+    snapshots = {
+        kind.name: take_snapshot(extracts, as_of, kind, settings.features) for kind in kinds
+    }
     snapshots = {name: snapshot for name, snapshot in snapshots.items() if len(snapshot)}
     if not snapshots:
         raise UserError(
@@ -105,12 +109,15 @@ def gather_inputs(extracts: Extracts, as_of: date, request: Request, draft: Path
         as_of,
         inspected.start if inspected else as_of,
         snapshots,
-        {name: past_years(extracts, as_of, name, settings.features, most) for name in snapshots},
+        {
+            name: past_years(extracts, as_of, own.species, settings.features, most)
+            for name, own in snapshots.items()
+        },
         known_visits(extracts, as_of),
         places(extracts),
         overrides,
         quality,
-        count_contradictions(extracts) if extracts.has("cattle_events") else {},
+        extracts.contradictions,
         is_synthetic(request.extracts),
     )
 

@@ -7,11 +7,12 @@ import pandas as pd
 
 from features.catalogue import describe
 from features.examples import PastYear, examples_before
-from features.fitting import fit_features, unavailable_features
+from features.fitting.fit import fit_features, unavailable_features
+from features.snapshot import Snapshot
 from models.evaluation.audit import audit, audit_groups, dairy_bias, stability
 from models.evaluation.backtest import backtest
 from models.evaluation.evidence import weigh
-from models.index import FOREST, Index, Ranking, at_risk_holdings, prepare_examples, train
+from models.index import FOREST, Index, Ranking, Why, at_risk_holdings, prepare_examples, train
 from models.rules import RULES
 from models.training import Examples, TrainingSettings
 from outputs.stored.risk_model import Model, SpeciesModel
@@ -33,7 +34,7 @@ def training_settings(settings: Settings) -> TrainingSettings:
 
 
 def learn(
-    snapshot: pd.DataFrame,
+    snapshot: Snapshot,
     years: list[PastYear],
     as_of: date,
     capacity: float,
@@ -44,12 +45,12 @@ def learn(
     rows, at_risk = examples_before(years, as_of)
     trained_on = {
         "years": [str(year.as_of) for year in years],
-        "rows": len(rows),
+        "rows": len(at_risk),
         "at_risk": at_risk_holdings(at_risk),
     }
     prepared = None if evidence.verdict == "loses" else prepare_examples(rows, at_risk, training)
     if prepared is None:
-        why = "rule_won" if evidence.verdict == "loses" else "few_violations"
+        why: Why = "rule_won" if evidence.verdict == "loses" else "few_violations"
         index = Index(evidence.rival, why, fit_features(snapshot, training.features, training.seed))
         return Learned(SpeciesModel(index, evidence, trained_on), trials)
     fit, examples = prepared
@@ -58,7 +59,7 @@ def learn(
 
 
 def reuse(
-    model: Model, species: str, snapshot: pd.DataFrame, as_of: date, training: TrainingSettings
+    model: Model, species: str, snapshot: Snapshot, as_of: date, training: TrainingSettings
 ) -> Learned:
     """Refuses a model that knows the future, or whose features these extracts cannot give."""
     if model.as_of > as_of:
@@ -73,14 +74,14 @@ def reuse(
     index = model.species[species].index
     if index.trained:
         encoding = index.trained.encoding
-        lacking = unavailable_features(snapshot, index.fit, encoding.names)
+        lacking = unavailable_features(snapshot, encoding.names)
         lacking += [
             name
-            for name in snapshot.columns.intersection(encoding.names)
-            if (snapshot[name].dtype == "str") != (name in encoding.categories)
+            for name in snapshot.features.columns.intersection(encoding.names)
+            if (snapshot.features[name].dtype == "str") != (name in encoding.categories)
         ]
     else:
-        lacking = [name for name in [RULES[index.ranker].feature] if name not in snapshot]
+        lacking = [name for name in [RULES[index.ranker].feature] if name not in snapshot.features]
     if lacking:
         raise UserError(
             f"The extracts no longer give {len(lacking)} of the model's features for {species}, "
@@ -91,7 +92,7 @@ def reuse(
 
 
 def examine(
-    learned: Learned, ranking: Ranking, snapshot: pd.DataFrame, training: TrainingSettings
+    learned: Learned, ranking: Ranking, snapshot: Snapshot, training: TrainingSettings
 ) -> dict:
     """The audit, as the fields of a species' report."""
     today = audit_groups(snapshot).assign(score=ranking.scores["score"])

@@ -39,11 +39,17 @@ def basis_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> P
             PlanSettings(**previous.manifest["settings"]["plan"]),
         )
         plan_from = earlier.plan_from if earlier.covers(inputs.as_of) else plan_from
-    columns = ["_canton", "_holding_type", "livestock_units"]
     holdings = pd.concat(
-        snapshot.reindex(columns=columns) for snapshot in inputs.snapshots.values()
+        pd.DataFrame(
+            {
+                "canton": own.canton,
+                "holding_type": own.holding_type,
+                "livestock_units": own.feature("livestock_units"),
+            }
+        )
+        for own in inputs.snapshots.values()
     )
-    holdings = holdings[~holdings.index.duplicated()].rename(columns=lambda name: name.lstrip("_"))
+    holdings = holdings[~holdings.index.duplicated()]
     # A removal that outlived its holding must not stop every later run.
     gone = inputs.overrides["holding_id"].isin(inputs.places.index.difference(holdings.index))
     return make_basis(
@@ -58,7 +64,7 @@ def basis_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> P
 
 
 def capacity_share(basis: PlanBasis, inputs: Inputs) -> float:
-    holdings = set().union(*(snapshot.index for snapshot in inputs.snapshots.values()))
+    holdings = set().union(*(snapshot.holding_ids for snapshot in inputs.snapshots.values()))
     return float(basis.capacity.sum() / len(holdings))
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from features.fitting import apply_fit
+from features.fitting.fit import apply_fit
 from models.index import model_inputs, score_holdings
 from outputs.stored.manifest import differences
 from outputs.stored.risk_model import load_model

@@ -33,7 +33,7 @@ def score_species(
     draft: Path,
 ) -> Scored:
     snapshot, index = inputs.snapshots[species], learned.model.index
-    ranking = rank(index, snapshot, species, training)
+    ranking = rank(index, snapshot, training)
     write_table(draft, species_file("features", species), ranking.features.reset_index())
     write_table(draft, species_file("explanations", species), ranking.explanations.reset_index())
     totals = group_totals(ranking.explanations)
@@ -45,7 +45,7 @@ def score_species(
         len(snapshot),
         learned.model,
         find_drivers(index, ranking, totals, training.seed),
-        partial="_partial" in snapshot,
+        partial=snapshot.series.lacks_onward_moves,
         drifted=drift,
         **examine(learned, ranking, snapshot, training),
     )

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import psutil
 
+from features.farm.measures import species_to_rank
 from features.paper import paper_dataset
-from features.snapshot import species_to_rank
 from models.study.dataset import Dataset, encode
 from models.study.protocol import Protocol, bytes_needed
 from models.study.sampling import FEWEST_OF_A_CLASS, enough
@@ -70,11 +70,13 @@ def _prepare(study: Study, say: Say) -> tuple[dict[str, Dataset], dict]:
     with open_extracts(study.extracts, study.settings) as extracts:
         as_of = extracts.resolve_as_of(study.as_of)
         quality = assess_quality(extracts, as_of)
-        known = species_to_rank(extracts, as_of)
+        known = {kind.name: kind for kind in species_to_rank(extracts, as_of)}
         if unknown := set(study.species) - set(known):
             raise UserError(f"The extracts have no {min(unknown)}. They have: {', '.join(known)}.")
         for species in (name for name in known if name in (study.species or known)):
-            dataset = encode(paper_dataset(extracts, as_of, species, study.settings.features))
+            dataset = encode(
+                paper_dataset(extracts, as_of, known[species], study.settings.features)
+            )
             at_risk = dataset.arrays["at_risk"]
             counts = f"{at_risk.sum():,} of {len(at_risk):,} inspected holdings are at risk"
             if not enough(at_risk):

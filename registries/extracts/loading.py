@@ -28,6 +28,7 @@ _COMPACT = {
 _ALSO_FROM = {
     ("holdings", "lat"): [("holdings", "north")],
     ("holdings", "lon"): [("holdings", "east")],
+    ("animals", "breed_type"): [("animals", "breed")],
     ("inspections", "violation"): [("findings", "inspection_id")],
     ("cattle_events", "notified_on"): [
         ("cattle_stays", "arrival_notified_on"),
@@ -47,6 +48,7 @@ class Extracts:
     settings: InputSettings
     matches: list[Match]
     unread: list[Path]  # files that look like data and belong to no table
+    contradictions: dict[str, int]  # in the animals' histories, by the rule that settled them
     _spans: dict[tuple[str, date | None], Span | None] = field(default_factory=dict)
 
     def has(self, table: str, column: str | None = None) -> bool:
@@ -135,7 +137,13 @@ def survey_extracts(
     db.execute("DROP MACRO TABLE links_of; DROP TABLE links; DROP TABLE breed_types")
     for name in TABLES:
         db.execute(f"DROP TABLE IF EXISTS raw_{name}")
-    return Extracts(db, read.files, read.reports, settings, matches, read.unread), stops
+    contradictions = {}
+    if read.reports.keys() & {"cattle_events", "cattle_stays"}:
+        from registries.histories.following import build_history  # numba is slow to import
+
+        contradictions = build_history(db)
+    found = Extracts(db, read.files, read.reports, settings, matches, read.unread, contradictions)
+    return found, stops
 
 
 def _count_days(db: Database) -> None:

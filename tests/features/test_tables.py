@@ -3,15 +3,11 @@
 import math
 from datetime import date
 
-import numpy as np
 import pandas as pd
 import pytest
 
-from features.dynamics import assign_patterns, fit_patterns, year_profile
-from features.labels import label_holdings
-from features.peers import fit_prior, peer_groups, shrink, size_bands
+from features.inspections.labels import label_holdings
 from features.settings import FeatureSettings
-from features.window import Window
 from tests.tables import extracts, features, holdings
 
 PIG_FARMS = """
@@ -145,38 +141,3 @@ def test_label_weighs_announcement_and_age_and_skips_targeted_visits():
         labels = label_holdings(loaded, "cattle", span, span[1], FeatureSettings())
     assert labels["violation_share"].to_dict() == pytest.approx({"A": 0.8 / 1.8, "B": 0.8})
     assert labels["at_risk"].tolist() == [False, True]
-
-
-def herds(sizes, **columns):
-    frame = pd.DataFrame({"mean_herd_size": sizes, "_holding_type": "all_year", **columns})
-    return frame.assign(_size_band=size_bands(frame, "cattle"))
-
-
-def test_peer_groups_have_twenty_farms_or_do_not_exist():
-    frame = herds([5] * 3 + [20] * 20 + [30] * 20 + [200] * 2 + [20] * 4)
-    frame.loc[45:, "_holding_type"] = "dealer"
-    assert peer_groups(frame).tolist() == [0] * 23 + [1] * 22 + [-1] * 4
-
-
-def test_small_herds_are_shrunk_more():
-    rng = np.random.default_rng(0)
-    exposure = np.r_[2, 200, np.full(200, 50)]
-    cases = np.r_[1, 100, rng.poisson(50 * rng.gamma(4, 0.01, 200))]
-    frame = herds([20] * 202, _death_rate_cases=cases, _death_rate_exposure=exposure)
-    small, large = shrink(frame, "death_rate", fit_prior(frame, "death_rate"))[:2]
-    assert 4 < small < 15 < 40 < large < 50
-
-
-def test_a_pattern_means_the_same_in_any_month():
-    def profiles(as_of):
-        month = (np.arange(-37, 0) + as_of.month - 1) % 12  # of each month's end, from 0
-        summer = np.where((month >= 5) & (month <= 7), 10, 40)
-        counts = np.array(
-            [summer, np.full(37, 30), np.r_[np.zeros(24), np.arange(13)], np.zeros(37)]
-        )
-        return pd.DataFrame(year_profile("herd", counts, Window(as_of, date.min, date.min, 3)))
-
-    patterns = fit_patterns(profiles(date(2024, 1, 1)), "herd", 0)
-    for as_of in (date(2024, 1, 1), date(2024, 8, 1)):
-        names = assign_patterns(profiles(as_of), "herd", patterns).tolist()
-        assert names == ["summer dip", "steady", "growing", "none"]

@@ -4,7 +4,6 @@ import math
 
 import pytest
 
-from features.history import count_contradictions
 from tests.tables import extracts, features, holdings
 
 
@@ -78,7 +77,7 @@ def test_events_after_death_and_repeats_are_ignored():
     assert days(table) == [10, 0, 0]
     assert table.loc["A", "deaths_per_100_animal_years"] == pytest.approx(100 / (10 / 365.25))
     with extracts(holdings=holdings("ABC"), cattle_events=events(*rows)) as loaded:
-        assert list(count_contradictions(loaded).values()) == [1, 1]
+        assert list(loaded.contradictions.values()) == [1, 1]
 
 
 def test_a_departure_not_yet_notified_leaves_the_animal_where_it_was():

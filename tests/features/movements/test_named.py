@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from features.network import network_features
+from features.network.chains import network_features
 from tests.tables import extracts, features, fitted, holdings
 
 FARMS = "ABCDE"
@@ -190,7 +190,7 @@ def test_french_herds_animal_years(reference_data):
 def test_work_cut_into_many_parts_gives_the_same_features(monkeypatch):
     rows = [HEADER, *(event for life in lives(1) for event in life)]
     whole = features(AS_OF, holdings=holdings(FARMS), cattle_events=rows)
-    monkeypatch.setattr("features.history.part_count", lambda *_, **__: 23)
-    monkeypatch.setattr("features.cattle.part_count", lambda *_, **__: 3)
+    monkeypatch.setattr("registries.histories.following.part_count", lambda *_, **__: 23)
+    monkeypatch.setattr("features.movements.individual.measures.part_count", lambda *_, **__: 3)
     cut = features(AS_OF, holdings=holdings(FARMS), cattle_events=rows)
     pd.testing.assert_frame_equal(whole, cut, check_exact=True)

@@ -7,10 +7,11 @@ import pytest
 from babel.messages.extract import extract, extract_from_file
 
 import outputs
-from features.catalogue import FEATURES, SLOTS
-from features.declaration import GROUPS
+from features.catalogue import FEATURES
+from features.declaration import GROUPS, SLOTS
 from outputs.locale.languages import LANGUAGES
 from outputs.locale.translator import TERMS, Translator, catalogue
+from registries.species import SPECIES
 
 FOLDER = Path(outputs.__file__).parent
 CALLS = {"_": None, "self": None, "plural": (1, 2)}
@@ -19,6 +20,7 @@ CALLS = {"_": None, "self": None, "plural": (1, 2)}
 def english():
     texts = {feature.label for feature in FEATURES} | {group.label for group in GROUPS.values()}
     texts |= {word for words in SLOTS.values() for word in words.values()} | set(TERMS.values())
+    texts |= {species.monthly_title for species in SPECIES.values()}
     for path in FOLDER.rglob("*.py"):
         texts |= {message for _, message, *_ in extract_from_file("python", path, CALLS)}
     for path in FOLDER.rglob("*.html"):  # Jinja's extractor passes over methods such as _.plural

@@ -81,12 +81,12 @@ def test_stays_become_events_of_the_same_animal(load):
         cattle_stays="animal_id,holding_id,arrived_on,left_on\nch120123456789,Z,2020-01-01,2020-02-01\n",
     )
     assert rows(
-        found, "SELECT event, holding, breed_type FROM cattle_events JOIN animals USING (animal)"
+        found, "SELECT event, holding, breed_type FROM history JOIN cattle USING (animal)"
     ) == [
         ("arrival", 3, "dairy"),
         ("departure", 3, "dairy"),
     ]
-    assert rows(found, "SELECT real_name FROM animals") == [(False,), (False,), (True,)]
+    assert rows(found, "SELECT real_name FROM cattle") == [(False,), (False,), (True,)]
     assert found.has("cattle_events") and not found.has("cattle_events", "notified_on")
 
 
@@ -136,7 +136,7 @@ def test_quality_and_rejects_name_nobody(load, tmp_path):
         holdings="holding_id,canton\nSECRET,BE\nSECRET,BE\n",
         cattle_events=EVENTS + "A,SECRET,birth,2020-01-05,\n",
     )
-    found.db.execute("DROP TABLE cattle_events; DROP TABLE animals")
+    found.db.execute("DROP TABLE history; DROP TABLE cattle")
     found.db.execute("UPDATE rejects SET file = ' =1+1.csv'")
     quality = assess_quality(found, date(2020, 2, 1))
     write_rejects(rejected_rows(found), tmp_path / "rejects.csv")
@@ -196,7 +196,7 @@ def test_french_stays_load_by_the_documented_mapping(db, folder, reference_data)
     (extracts / "farmrisk.toml").write_text(next(block for block in blocks if "mvt" in block))
     found = load_extracts(db, extracts, load_settings(None, extracts).input, ("holdings",))
     assert found.reports["cattle_stays"].rows_used == 18_082
-    assert dict(rows(found, "SELECT event, count(*) FROM cattle_events GROUP BY event")) == {
+    assert dict(rows(found, "SELECT event, count(*) FROM history GROUP BY event")) == {
         "birth": 12_842,
         "arrival": 3_048 + 2_192,
         "departure": 3_356 + 2_096 + 1,

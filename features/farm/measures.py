@@ -1,0 +1,60 @@
+"""Who keeps a species, and the features of the yearly tables, laboratories and indicators."""
+
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from features.columns import Columns
+from features.farm.indicators import latest_indicators
+from features.scope import Scope
+from registries.database import fetch_sql, run_sql
+from registries.extracts.loading import Extracts
+from registries.species import SPECIES, Species, species_named
+
+_SQL = Path(__file__).parent
+
+
+def species_to_rank(extracts: Extracts, as_of: date) -> list[Species]:
+    traced = {name: kind.movement_table for name, kind in SPECIES.items() if kind.movement_table}
+    found = run_sql(extracts.db, _SQL / "species.sql", as_of=as_of, traced=list(traced))
+    names = {name for (name,) in found.fetchall()}
+    names |= {name for name, table in traced.items() if extracts.has(table)}
+    return [species_named(name) for name in sorted(names)]
+
+
+def places(extracts: Extracts) -> pd.DataFrame:
+    return fetch_sql(extracts.db, _SQL / "places.sql").to_pandas().set_index("holding_id")
+
+
+def population(scope: Scope, keepers: pa.Table | None) -> pd.DataFrame:
+    """`keepers` are the holdings that the species' movements show, if it has any."""
+    scope.run(_SQL / "declared_livestock.sql")
+    nobody = pa.table({"holding": pa.array([], pa.int32())})
+    scope.db.register("keepers", nobody if keepers is None else keepers)
+    found = scope.fetch(_SQL / "population.sql", traced=keepers is not None)
+    return found.to_pandas().set_index("holding_id")
+
+
+def farm_features(scope: Scope) -> tuple[Columns, dict[str, bool]]:
+    """The features, and whether each table in which no record means 0 covers the window."""
+    columns, covered = Columns(), {}
+    if scope.has("farm_structure"):
+        columns |= scope.columns(_SQL / "structure.sql")
+    if scope.has("livestock"):
+        columns |= scope.columns(_SQL / "livestock_categories.sql")
+        columns |= scope.columns(_SQL / "other_species.sql")
+    if scope.has("programmes"):
+        [(year,)] = scope.run(_SQL / "programme_year.sql").fetchall()
+        covered["programmes"] = year is not None
+        scope.run(_SQL / "programmes_joined.sql", year=year)
+        for query in ("programmes.sql", "welfare_programmes.sql", "other_programmes.sql"):
+            columns |= scope.columns(_SQL / query)
+    if scope.has("indicators") and len(scope.db.table("indicators").columns) > 2:
+        columns |= latest_indicators(scope.fetch(_SQL / "indicators.sql"), scope.holdings)
+    if scope.has("lab_results") and (diseases := list(scope.species.abortion_diseases)):
+        tested = scope.over("lab_results")
+        covered["lab_results"] = tested.window.years is not None
+        columns |= tested.columns(_SQL / "abortion_tests.sql", diseases=diseases)
+    return columns, covered

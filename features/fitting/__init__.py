@@ -1,0 +1,1 @@
+"""The features that each model fits to its own training rows."""

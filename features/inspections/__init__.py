@@ -1,0 +1,1 @@
+"""What past visits say about a holding, and the labels."""

@@ -1,0 +1,28 @@
+"""A holding's past visits, as features and as plain records."""
+
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+
+from features.columns import Columns
+from features.scope import Scope
+from registries.database import fetch_sql
+from registries.extracts.loading import Extracts
+
+_SQL = Path(__file__).parent
+
+
+def inspection_features(scope: Scope) -> tuple[Columns, bool]:
+    """The features, and whether the inspections cover any time before the as-of date."""
+    years = replace(scope.window, start=date.min).of(scope.extracts, "inspections").years
+    half_life = scope.settings.label_half_life_years
+    columns = scope.columns(_SQL / "history.sql", years=max(years or 0, 1), half_life=half_life)
+    if scope.has("findings"):
+        columns |= scope.columns(_SQL / "findings.sql")
+    return columns, years is not None
+
+
+def known_visits(extracts: Extracts, as_of: date) -> pd.DataFrame:
+    return fetch_sql(extracts.db, _SQL / "visits.sql", as_of=as_of).to_pandas()

@@ -1,0 +1,90 @@
+"""Take a snapshot: ask each topic about a species' holdings as of a day."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from features.catalogue import describe
+from features.columns import Columns
+from features.declaration import MOVEMENTS
+from features.farm.measures import farm_features, population
+from features.fitting.peers import size_bands
+from features.inspections.measures import inspection_features
+from features.movements.batch import measures as batch
+from features.movements.individual import measures as individual
+from features.movements.series import Series
+from features.scope import MACROS, Scope
+from features.settings import FeatureSettings
+from features.snapshot import Snapshot, feature_of, with_zeros
+from features.window import window_before
+from registries.extracts.loading import Extracts
+from registries.species import Species
+
+_BY_KIND_OF_MOVEMENT = {
+    "singly": (individual.keepers, individual.movement_features),
+    "in_batches": (batch.keepers, batch.movement_features),
+}
+_HERD_SIZES = ("mean_herd_size", "declared_head_count", "pigs_in_per_year")  # the best first
+
+
+def main_table(extracts: Extracts, species: Species) -> str:
+    """The table whose coverage decides whether a snapshot has enough history."""
+    table = species.movement_table
+    return table if table and extracts.has(table) else "inspections"
+
+
+def take_snapshot(
+    extracts: Extracts,
+    as_of: date,
+    species: Species,
+    settings: FeatureSettings,
+    only: Collection[str] | None = None,
+) -> Snapshot:
+    """Of the species' population, or of those of it in `only`, in order of `holding_id`."""
+    window = window_before(as_of, settings.window_years).of(extracts, main_table(extracts, species))
+    with extracts.db.cursor() as session:
+        scope = Scope(extracts, session, species, settings, window, np.array([], np.int32))
+        scope.run(MACROS)
+        keepers, movement_features = _BY_KIND_OF_MOVEMENT.get(species.moves, (None, None))
+        traced = scope.has(MOVEMENTS)
+        holdings = population(scope, keepers(scope) if keepers and traced else None)
+        if only is not None:
+            holdings = holdings[holdings.index.isin(only)]
+        scope = scope.narrowed(holdings.pop("holding").to_numpy())
+
+        columns, covered = farm_features(scope)
+        if scope.has("inspections"):
+            history, covered["inspections"] = inspection_features(scope)
+            columns |= history
+        series = Series()
+        if movement_features and traced:
+            moved, series = movement_features(scope)
+            columns, covered[MOVEMENTS] = columns | moved, window.years is not None
+    return _assembled(scope, holdings, columns, pd.DataFrame(covered, holdings.index), series)
+
+
+def _assembled(
+    scope: Scope, holdings: pd.DataFrame, columns: Columns, covered: pd.DataFrame, series: Series
+) -> Snapshot:
+    """Without the features whose input columns are absent."""
+
+    def is_given(name: str) -> bool:
+        return scope.can_give(describe(name))
+
+    texts = {name: pd.array(v, "str") for name, v in columns.items() if v.dtype == object}
+    features = pd.DataFrame({**holdings, **columns, **texts}, holdings.index)
+    features = with_zeros(features[list(filter(is_given, features))], covered)
+    sizes = pd.DataFrame({name: feature_of(features, covered, name) for name in _HERD_SIZES})
+    counts = {rate: values for rate, values in series.counts.items() if is_given(f"{rate}_shrunk")}
+    return Snapshot(
+        scope.species,
+        holdings["canton"],
+        holdings["holding_type"],
+        size_bands(sizes.bfill(axis=1).iloc[:, 0], scope.species),
+        features,
+        covered,
+        replace(series, counts=counts),
+    )

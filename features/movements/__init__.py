@@ -1,0 +1,1 @@
+"""What a species' movements say about a holding."""

@@ -1,0 +1,1 @@
+"""Species that move in loads."""

@@ -1,0 +1,1 @@
+"""Species whose animals are traced one by one."""

@@ -1,0 +1,1 @@
+"""Trading partners and contact chains."""

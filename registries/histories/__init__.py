@@ -1,0 +1,1 @@
+"""Follow each animal through its events."""
