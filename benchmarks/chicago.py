@@ -3,7 +3,6 @@
 The inputs, the split and the measures are the city's. Our settings are the defaults.
 """
 
-import json
 import os
 import sys
 import tempfile
@@ -20,7 +19,9 @@ from benchmarks.measure import farmrisk, print_table
 from models.encoding import encode
 from models.forest import predict
 from models.index import train
-from models.training import TrainingSettings, encode_examples
+from models.settings import TrainingSettings
+from models.training import encode_examples
+from outputs.stored.risk_model import load_model
 
 INSPECTOR = "Inspector_Assigned"
 CAPS = {
@@ -124,24 +125,11 @@ def as_a_main_job(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as work:
         write_history(folder, Path(work))
         farmrisk("run", work, "--out", Path(work, "run"))
-        stored = json.loads(Path(work, "run", "model", "model.json").read_text())
-    evidence = stored["species"]["food"]["evidence"]
-    rows = [
-        [
-            row["ranker"],
-            *(
-                "{:.2f} ({:.2f} to {:.2f})".format(*(row[m + end] for end in ("", "_low", "_high")))
-                for m in ("auc", "lift_at_10")
-            ),
-        ]
-        for row in evidence["pooled"]
-    ]
+        evidence = load_model(Path(work, "run", "model")).species["food"].evidence
+    cell = "{0.value:.2f} ({0.low:.2f} to {0.high:.2f})".format
+    rows = [[r.ranker, cell(r.overall.auc), cell(r.overall.lift_at_10)] for r in evidence.pooled]
     print_table(["Ranker", "AUC", "Lift at 10%"], rows)
-    print(
-        {key: evidence[key] for key in ("verdict", "rival", "years")},
-        evidence["pooled"][0]["visits"],
-        "sites",
-    )
+    print(evidence.verdict, evidence.rival, evidence.years, evidence.pooled[0].visits, "sites")
 
 
 if __name__ == "__main__":

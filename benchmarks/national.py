@@ -27,7 +27,8 @@ from models.encoding import encode
 from models.explanation.shapley import shap_values
 from models.forest import Forest, from_trees, predict
 from models.index import train
-from models.training import TrainingSettings, encode_examples
+from models.settings import TrainingSettings
+from models.training import encode_examples
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
 from registries.species import SPECIES

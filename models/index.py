@@ -14,7 +14,8 @@ from models.encoding import Encoding, encode
 from models.explanation.shapley import shap_values
 from models.forest import Forest, predict
 from models.rules import RULES, lottery, rule_scores
-from models.training import Examples, TrainingSettings, encode_examples, grow_forest
+from models.settings import TrainingSettings
+from models.training import Examples, encode_examples, grow_forest
 
 FOREST = "forest"
 Why = Literal["trained", "few_violations", "rule_won"]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from features.settings import FeatureSettings
 from registries.countries import CH
 from registries.tables import VISIT_KINDS
 
@@ -22,6 +23,16 @@ class ModelSettings:
         _require(self, "training_years", 1, 30)
         _require(self, "backtest_years", 0, 10)
         _require(self, "least_at_risk", 10, 1_000_000)
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    """How to train. Nothing but the time taken depends on `threads`."""
+
+    features: FeatureSettings = field(default_factory=FeatureSettings)
+    model: ModelSettings = field(default_factory=ModelSettings)
+    seed: int = 0
+    threads: int = 1
 
 
 @dataclass(frozen=True)

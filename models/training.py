@@ -1,7 +1,7 @@
 """Grow a forest in which every tree sees its own balanced draw."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,23 +9,12 @@ import pandas as pd
 from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
-from features.settings import FeatureSettings
 from models.encoding import Encoding, encode, fit_encoding
 from models.forest import LEAF, Forest, from_trees
-from models.settings import ModelSettings
+from models.settings import TrainingSettings
 
 _BINS = 16
 _LARGEST_DRAW = 1000  # rows of each class per tree; the forest as a whole still sees all
-
-
-@dataclass(frozen=True)
-class TrainingSettings:
-    """How to train. Nothing but the time taken depends on `threads`."""
-
-    features: FeatureSettings = field(default_factory=FeatureSettings)
-    model: ModelSettings = field(default_factory=ModelSettings)
-    seed: int = 0
-    threads: int = 1
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import duckdb
 from pipelines.folders import work_folder
 from pipelines.settings import Settings
 from registries.database import Database, connect
-from registries.errors import UserError
+from registries.errors import PassingFault
 from registries.extracts.loading import Extracts, load_extracts
 
 _MEMORY_MB = 2400
@@ -30,15 +30,19 @@ def scratch_database(settings: Settings, beside: Path | None = None) -> Iterator
     with (
         work_folder(beside and beside.parent) as work,
         connect(work / "spill", machine.memory_mb or _MEMORY_MB, machine.thread_count) as db,
+        machine_faults_explained(),
     ):
-        try:
-            yield db
-        except duckdb.IOException as error:  # such as a full disk
-            raise OSError(str(error).splitlines()[0]) from None
-        except duckdb.OutOfMemoryException:
-            if beside:
-                raise UserError("The input is too large for the memory or the disk.") from None
-            raise UserError(
-                "The extracts need more memory or temporary disk space than they were given. "
-                "Raise machine.memory_mb, or point TMPDIR to a larger disk."
-            ) from None
+        yield db
+
+
+@contextmanager
+def machine_faults_explained() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.IOException as error:  # such as a full disk
+        raise OSError(str(error).splitlines()[0]) from None
+    except duckdb.OutOfMemoryException:
+        raise PassingFault(
+            "The extracts need more memory or temporary disk space than they were given. "
+            "Raise machine.memory_mb, or point TMPDIR to a larger disk."
+        ) from None

@@ -9,7 +9,7 @@ import psutil
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from features.settings import FeatureSettings
-from models.settings import ModelSettings, PlanSettings
+from models.settings import ModelSettings, PlanSettings, TrainingSettings
 from outputs.locale.languages import Language
 from registries.errors import UserError
 from registries.settings import InputSettings
@@ -56,6 +56,10 @@ class Settings(_Section):
     lists: ListSettings = ListSettings()
     machine: MachineSettings = MachineSettings()
     schedule: ScheduleSettings = ScheduleSettings()
+
+    @property
+    def training(self) -> TrainingSettings:
+        return TrainingSettings(self.features, self.model, self.seed, self.machine.thread_count)
 
     def with_capacity(self, capacity: int | None) -> "Settings":
         if capacity is None:

@@ -6,3 +6,7 @@ class UserError(Exception):
 
     The message may quote a cell, so it goes to the terminal and never to Prefect.
     """
+
+
+class PassingFault(UserError):
+    """One that may be gone in a while, so that the step is tried again."""

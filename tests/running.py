@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from pipelines.job.request import Request
-from pipelines.job.steps import main_job
+from pipelines.prefect_setup.session import QUIET_AND_OFFLINE
 from pipelines.settings import Settings
 from registries.simulation import World, simulate
 
@@ -19,8 +19,19 @@ def simulated(folder, **world):
 
 
 def run_job(extracts, out, settings=None, **choices):
+    os.environ.update(QUIET_AND_OFFLINE)
+    from pipelines.job.flow import main_job
+    from pipelines.prefect_setup.steps import Steps
+
+    class WithoutServer(Steps):
+        def run(self, step, name):
+            return step.fn.__wrapped__
+
+        def show(self, counts):
+            pass
+
     settings = Settings.model_validate({"model": {"trees": 60}} | (settings or {}))
-    main_job(Request(extracts, out, settings, **choices), lambda _, work: work(), lambda _: None)
+    main_job(Request(extracts, out, **choices), settings, WithoutServer(lambda _: None))
     return out
 
 

@@ -1,21 +1,56 @@
 """Whom the list treats differently, and how firm its top is."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 from scipy.stats import binomtest, fisher_exact
 
 from features.farm.kinds import IN_NEITHER, IN_PROGRAMME, has_dairy_cows, programme_membership
 from features.snapshot import Snapshot
-from models.evaluation.metrics import proportion
+from models.evaluation.metrics import Estimate, proportion
 from models.forest import predict
 from models.rules import lottery
-from models.training import Examples, TrainingSettings, grow_forest
+from models.settings import TrainingSettings
+from models.training import Examples, grow_forest
 
 LISTED_SHARE = 0.1  # for the audit, the top tenth of a canton's list counts as listed
 LEAST_GROUP = 30
 LEAST_DENOMINATOR = 10
 DIMENSIONS = ("canton", "holding_type", "size", "programmes")
 _RESAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Of a group, in the backtest."""
+
+    mean_risk: float
+    false_positives: Estimate
+    false_negatives: Estimate
+    found: Estimate
+
+
+@dataclass(frozen=True)
+class GroupAudit:
+    holdings: int
+    listed: Estimate  # today
+    errors: Errors
+
+
+@dataclass(frozen=True)
+class DairyBias:
+    outside: Errors
+    inside: Errors
+    p_listed_more: float
+    p_overstated: float
+
+
+@dataclass(frozen=True)
+class Stability:
+    trees: int
+    kept: list[float]  # the share of today's top tenth, for each new draw
+    always: float
 
 
 def audit_groups(snapshot: Snapshot) -> pd.DataFrame:
@@ -30,30 +65,28 @@ def audit_groups(snapshot: Snapshot) -> pd.DataFrame:
     )
 
 
-def audit(today: pd.DataFrame, trials: pd.DataFrame, ranker: str, seed: int) -> list[dict]:
-    """One row per group: its share listed today, and its errors and calibration in the backtest.
-
-    `today` has the audit groups and `score`. A group of under 30 holdings shows only that.
-    """
+def audit(
+    today: pd.DataFrame, trials: pd.DataFrame, ranker: str, seed: int
+) -> dict[str, dict[str, GroupAudit | None]]:
+    """By dimension and group; None if it is too small. `today` has the groups and `score`."""
     today = today.assign(listed=_listed(today.reset_index(), "score", ["canton"], seed))
     trials = _with_listed(trials, ranker, seed)
-    rows = []
-    for dimension in DIMENSIONS:
-        for group, members in today.groupby(dimension):
-            row = {
-                "dimension": dimension,
-                "group": str(group),
-                "shown": len(members) >= LEAST_GROUP,
-            }
-            if row["shown"]:
-                row |= {"holdings": len(members)}
-                row |= proportion("listed", members["listed"].sum(), len(members))
-                row |= _errors(trials[trials[dimension] == group])
-            rows.append(row)
-    return rows
+
+    def of_group(members: pd.DataFrame, tested: pd.DataFrame) -> GroupAudit | None:
+        if len(members) < LEAST_GROUP:
+            return None
+        return GroupAudit(len(members), proportion(members["listed"]), _errors(tested))
+
+    return {
+        dimension: {
+            str(group): of_group(members, trials[trials[dimension] == group])
+            for group, members in today.groupby(dimension)
+        }
+        for dimension in DIMENSIONS
+    }
 
 
-def dairy_bias(trials: pd.DataFrame, ranker: str, seed: int) -> dict | None:
+def dairy_bias(trials: pd.DataFrame, ranker: str, seed: int) -> DairyBias | None:
     """The paper's finding: are compliant dairy farms outside BTS and RAUS listed more often?
 
     That can follow from a truly higher rate, so their risk is also tested for being overstated.
@@ -65,17 +98,14 @@ def dairy_bias(trials: pd.DataFrame, ranker: str, seed: int) -> dict | None:
         return None
     table = [[listed.sum(), (~listed).sum()] for listed in clean]
     risk, found = outside["risk"].mean(), int(outside["at_risk"].sum())
-    return {
-        "outside": _errors(outside),
-        "inside": _errors(inside),
-        "p_listed_more": float(fisher_exact(table, alternative="greater").pvalue),
-        "p_overstated": binomtest(found, len(outside), risk, "less").pvalue if risk > 0 else np.nan,
-    }
+    listed_more = float(fisher_exact(table, alternative="greater").pvalue)
+    overstated = binomtest(found, len(outside), risk, "less").pvalue if risk > 0 else np.nan
+    return DairyBias(_errors(outside), _errors(inside), listed_more, overstated)
 
 
 def stability(
     examples: Examples, matrix: np.ndarray, today: pd.DataFrame, training: TrainingSettings
-) -> dict:
+) -> Stability:
     """How much of today's top tenth stays there when the training holdings are drawn again."""
     farms = today.reset_index()
     listed = _listed(farms, "score", ["canton"], training.seed)
@@ -86,11 +116,7 @@ def stability(
         forest, _ = grow_forest(examples, trees, training, int(random.integers(2**31)), copies)
         farms["resampled"] = predict(forest, matrix, training.threads)
         again.append(_listed(farms, "resampled", ["canton"], training.seed)[listed])
-    return {
-        "trees": trees,
-        "kept": np.mean(again, axis=1).tolist(),
-        "always": float(np.all(again, axis=0).mean()),
-    }
+    return Stability(trees, np.mean(again, axis=1).tolist(), float(np.all(again, axis=0).mean()))
 
 
 def _listed(farms: pd.DataFrame, score: str, within: list[str], seed: int) -> np.ndarray:
@@ -109,15 +135,10 @@ def _with_listed(trials: pd.DataFrame, ranker: str, seed: int) -> pd.DataFrame:
     return trials.assign(listed=listed, risk=trials["risk"] if ranker == "forest" else np.nan)
 
 
-def _errors(trials: pd.DataFrame) -> dict:
-    def rate(name: str, cases: pd.Series) -> dict[str, float]:
-        return proportion(name, cases.sum(), len(cases) if len(cases) >= LEAST_DENOMINATOR else 0)
+def _errors(trials: pd.DataFrame) -> Errors:
+    def rate(cases: pd.Series) -> Estimate:
+        return proportion(cases) if len(cases) >= LEAST_DENOMINATOR else Estimate()
 
     at_risk, listed = trials["at_risk"], trials["listed"]
     risk = trials["risk"].mean() if len(trials) >= LEAST_DENOMINATOR else np.nan
-    return (
-        {"visits": len(trials), "mean_risk": float(risk)}
-        | rate("false_positives", listed[~at_risk])
-        | rate("false_negatives", ~listed[at_risk])
-        | rate("found", at_risk)
-    )
+    return Errors(float(risk), rate(listed[~at_risk]), rate(~listed[at_risk]), rate(at_risk))

@@ -14,7 +14,8 @@ from models.evaluation.audit import audit_groups
 from models.forest import predict
 from models.index import FOREST, prepare_examples, train
 from models.rules import RULES, lottery, rule_scores
-from models.training import Examples, TrainingSettings
+from models.settings import TrainingSettings
+from models.training import Examples
 
 RANKERS = (FOREST, "logistic", *RULES, "random")
 

@@ -3,12 +3,31 @@
 Tied holdings share their places equally, so no result depends on row order.
 """
 
+from dataclasses import dataclass
+
 import numba
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest
 
-METRICS = ("auc", "average_precision", "lift_at_10", "lift_at_capacity")
 DRAWS = 400
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure with its 95% interval."""
+
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+
+
+@dataclass(frozen=True)
+class Skill:
+    auc: Estimate
+    average_precision: Estimate
+    lift_at_10: Estimate
+    lift_at_capacity: Estimate
 
 
 def bootstrap_weights(holding_ids: pd.Series | pd.Index, seed: int) -> np.ndarray:
@@ -24,7 +43,7 @@ def bootstrap_weights(holding_ids: pd.Series | pd.Index, seed: int) -> np.ndarra
 def measure(
     score: np.ndarray, at_risk: np.ndarray, strata: np.ndarray, weights: np.ndarray, capacity: float
 ) -> np.ndarray:
-    """METRICS by draws. Holdings are only compared within a stratum, such as a year."""
+    """The figures of `Skill` by draws. Holdings are compared within a stratum, such as a year."""
     order = np.lexsort((-score, strata))
     shares = np.array([0.1, min(max(capacity, 1e-6), 1)])
     return _measure(
@@ -32,21 +51,27 @@ def measure(
     )
 
 
-def with_interval(name: str, draws: np.ndarray) -> dict[str, float]:
+def with_interval(draws: np.ndarray) -> Estimate:
     """The sample's own value, and the middle 95% of the draws."""
     resampled = draws[1:][~np.isnan(draws[1:])]
-    low, high = np.quantile(resampled, [0.025, 0.975]) if len(resampled) else (np.nan, np.nan)
-    return {name: float(draws[0]), f"{name}_low": float(low), f"{name}_high": float(high)}
+    interval = np.quantile(resampled, [0.025, 0.975]).tolist() if len(resampled) else []
+    return Estimate(float(draws[0]), *interval)
 
 
-def proportion(name: str, cases: float, total: float) -> dict[str, float]:
-    """A share with Wilson's 95% interval; missing if there is nothing under the line."""
-    share = low = high = np.nan
-    if total:
-        share, z2 = cases / total, 1.96**2 / total
-        half = np.sqrt(z2 * share * (1 - share) + z2**2 / 4)
-        low, high = ((share + z2 / 2 + side * half) / (1 + z2) for side in (-1, 1))
-    return {name: float(share), f"{name}_low": max(float(low), 0), f"{name}_high": float(high)}
+def proportion(cases: pd.Series) -> Estimate:
+    """The share of true values, with Wilson's interval."""
+    if cases.empty:
+        return Estimate()
+    test = binomtest(int(cases.sum()), len(cases))
+    return Estimate(test.statistic, *map(float, test.proportion_ci(method="wilson")))
+
+
+def difference_of(a: Estimate, b: Estimate) -> Estimate:
+    """Of two shares, with the interval that Newcombe builds from their Wilson intervals."""
+    value = a.value - b.value
+    below = np.hypot(a.value - a.low, b.high - b.value)
+    above = np.hypot(a.high - a.value, b.value - b.low)
+    return Estimate(value, float(value - below), float(value + above))
 
 
 @numba.njit(cache=True, nogil=True, error_model="numpy")

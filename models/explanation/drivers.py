@@ -15,13 +15,21 @@ _SAMPLE = 1000
 
 
 @dataclass(frozen=True)
+class Pattern:
+    name: str
+    centroid: list[float]
+    holdings: int
+    mean_risk: float
+
+
+@dataclass(frozen=True)
 class Drivers:
     labels: list[str]  # of the strongest features
     shares: np.ndarray  # their SHAP values, for a sample of holdings
     values: np.ndarray  # and their values; NaN for a category
     first: tuple[list[str], np.ndarray, float]  # the top holding: labels, SHAP values, base value
     groups: dict[str, float]  # each group's part of the mean absolute contribution
-    patterns: dict[str, list[dict]]  # label of a series -> name, centroid, holdings, mean_risk
+    patterns: dict[str, list[Pattern]]  # by the label of a series
 
 
 def find_drivers(index: Index, ranking: Ranking, totals: pd.DataFrame, seed: int) -> Drivers | None:
@@ -51,14 +59,9 @@ def find_drivers(index: Index, ranking: Ranking, totals: pd.DataFrame, seed: int
     )
 
 
-def _members(ranking: Ranking, series: str, patterns: Patterns) -> list[dict]:
-    assigned = ranking.features[f"dynamics_{series}"]
+def _members(ranking: Ranking, series: str, patterns: Patterns) -> list[Pattern]:
+    assigned, risk = ranking.features[f"dynamics_{series}"], ranking.scores["risk"]
     return [
-        {
-            "name": name,
-            "centroid": centroid,
-            "holdings": int((assigned == name).sum()),
-            "mean_risk": ranking.scores.loc[assigned == name, "risk"].mean(),
-        }
+        Pattern(name, centroid, int((assigned == name).sum()), risk[assigned == name].mean())
         for name, centroid in zip(patterns.names, patterns.centroids, strict=True)
     ]

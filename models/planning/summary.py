@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from models.evaluation.metrics import proportion
+from models.evaluation.metrics import difference_of, proportion
 from models.planning.visits import PlanBasis
 from models.settings import GROUNDS
 
@@ -54,14 +54,14 @@ def outcomes_by_ground(ledger: pd.DataFrame) -> dict:
             "planned": int((ledger["ground"] == ground).sum()),
             "made": len(visits),
             "violations": int(visits["violation"].sum()),
+            "found": proportion(visits["violation"]),
         }
-        | proportion("found", visits["violation"].sum(), len(visits))
         for ground in GROUNDS
         if len(visits := made[made["ground"] == ground])
     }
     difference = None
     if all(rows.get(ground, {}).get("made", 0) >= _LEAST_VISITS for ground in ("risk", "random")):
-        difference = _newcombe(rows["risk"], rows["random"])
+        difference = difference_of(rows["risk"]["found"], rows["random"]["found"])
     years = sorted(str(day.date()) for day in made["plan_from"].unique())
     return {"grounds": list(rows.values()), "difference": difference, "years": years}
 
@@ -81,11 +81,3 @@ def picked_again(ledger: pd.DataFrame) -> list[dict]:
         .sort_values("plans", ascending=False, kind="stable")
         .to_dict("records")
     )
-
-
-def _newcombe(a: dict, b: dict) -> dict[str, float]:
-    """The difference of two shares, with the interval built from their Wilson intervals."""
-    value = a["found"] - b["found"]
-    below = np.hypot(a["found"] - a["found_low"], b["found_high"] - b["found"])
-    above = np.hypot(a["found_high"] - a["found"], b["found"] - b["found_low"])
-    return {"value": value, "low": float(value - below), "high": float(value + above)}

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import astuple
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -38,8 +39,7 @@ def backtest_chart(evidence: Evidence, names: dict[str, str]) -> Markup:
     gains.set(xlabel="Visits made, from the top of the list", ylabel="Violations found")
     gains.legend(loc="lower right")
     if bands := evidence.calibration:
-        keys = ("mean_risk", "found", "found_low", "found_high")
-        risk, found, low, high = (np.array([band[key] for band in bands]) for key in keys)
+        risk, found, low, high = np.array([(b.mean_risk, *astuple(b.found)) for b in bands]).T
         top = max(high.max(), risk.max())
         calibration.plot([0, top], [0, top], color=GREY, linewidth=0.8, linestyle=":")
         errors = np.maximum([found - low, high - found], 0)
@@ -97,9 +97,9 @@ def patterns_chart(drivers: Drivers) -> Markup:
     for position, (series, patterns) in enumerate(drivers.patterns.items(), 1):
         axes = figure.add_subplot(rows, min(len(drivers.patterns), 4), position)
         for pattern, dashes in zip(patterns, DASHES, strict=False):
-            risk = f", {pattern['mean_risk']:.1%}" if pattern["holdings"] else ""
-            label = f"{pattern['name']} ({pattern['holdings']:,}{risk})"
-            axes.plot(pattern["centroid"], linestyle=dashes, linewidth=1.3, label=label)
+            risk = f", {pattern.mean_risk:.1%}" if pattern.holdings else ""
+            label = f"{pattern.name} ({pattern.holdings:,}{risk})"
+            axes.plot(pattern.centroid, linestyle=dashes, linewidth=1.3, label=label)
         axes.set(title=series.capitalize(), ylim=(0, 1.05), yticks=[0, 0.5, 1])
         axes.set_xticks([0, 3, 6, 9], ["Jan", "Apr", "Jul", "Oct"])
         axes.legend(fontsize=7.5, loc="upper left", bbox_to_anchor=(0, -0.17))

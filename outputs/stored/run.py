@@ -1,7 +1,6 @@
 """The tables of a run's folder: write them, and open a finished run."""
 
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +10,8 @@ import pyarrow.parquet as pq
 
 from outputs.lists.farm_list import FarmList
 from outputs.locale.translator import Translator
-from outputs.stored.manifest import file_hash, read_manifest
+from outputs.stored.formats import RUN, file_hash
+from outputs.stored.manifest import Manifest
 from outputs.stored.names import file_name
 from registries.errors import UserError
 
@@ -47,22 +47,19 @@ def write_farm_list(run: Path, farm_list: FarmList) -> None:
 @dataclass(frozen=True)
 class StoredRun:
     folder: Path
-    manifest: dict
+    manifest: Manifest
 
     @classmethod
     def open(cls, folder: Path) -> "StoredRun":
-        return cls(folder, read_manifest(folder))
-
-    def day(self, name: str) -> date:
-        return date.fromisoformat(self.manifest[name])
+        return cls(folder, RUN.read(folder, Manifest))
 
     def translator(self, canton: str, language: str | None = None) -> Translator:
-        lists = self.manifest["settings"]["lists"]
+        lists = self.manifest.settings["lists"]
         return Translator(language or lists["canton_language"].get(canton, lists["language"]))
 
     def table(self, name: str, holding: str | None = None) -> pd.DataFrame:
         path = self.folder / name
-        if not path.is_file() or file_hash(path) != self.manifest["files"].get(name):
+        if not path.is_file() or file_hash(path) != self.manifest.files.get(name):
             raise UserError(
                 f"{path} is missing or has changed. `farmrisk verify` lists all damage."
             )
@@ -72,11 +69,16 @@ class StoredRun:
         frame = table.to_pandas(date_as_object=False)
         return frame.astype({day: "datetime64[us]" for day in _DAYS if day in frame})
 
+    def features(self, species: str) -> pd.DataFrame:
+        """Empty for a species that it did not rank."""
+        ranked = species in self.manifest.species
+        return self.table(species_file("features", species)) if ranked else pd.DataFrame()
+
     def farm_list(self, holding: str | None = None) -> FarmList:
         return FarmList(
-            self.day("as_of"),
-            self.day("plan_from"),
-            self.manifest["synthetic"],
-            {name: about["why"] for name, about in self.manifest["species"].items()},
+            self.manifest.as_of,
+            self.manifest.plan_from,
+            self.manifest.synthetic,
+            {name: about.why for name, about in self.manifest.species.items()},
             **{table: self.table(name, holding) for table, name in _FARM_LIST.items()},
         )

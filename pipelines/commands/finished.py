@@ -72,9 +72,10 @@ def reveal(run: Path, codebook: Path, canton: str, out: Path, language: str | No
 @click.option("--extracts", type=FOLDER, help="Also recompute the scores from these extracts.")
 def verify(run: Path, extracts: Path | None) -> None:
     """Check every file of a run against its manifest."""
-    from outputs.stored.manifest import differences, folder_hashes, read_manifest
+    from outputs.stored.formats import RUN
+    from outputs.stored.manifest import Manifest, differences, folder_hashes
 
-    expected = read_manifest(run).get("files", {})
+    expected = RUN.read(run, Manifest).files
     if damage := differences(expected, folder_hashes(run)):
         raise UserError("\n  ".join([f"{run} does not match its manifest:", *damage]))
     click.echo(f"All {len(expected):,} files match the manifest.")

@@ -41,17 +41,9 @@ overrides_option = click.option(
 @click.option("--model", type=FOLDER, metavar="RUN", help="Score with this earlier run's model.")
 @click.option("--previous", type=FOLDER, metavar="RUN", help="Follow on from this run's plan.")
 @config_option
-def run(
-    extracts: Path, out: Path | None, capacity: int | None, config: Path | None, **choices: Any
-) -> None:
+def run(out: Path | None, **choices: Any) -> None:
     """Rank and explain every holding, and plan the year's visits."""
-    from pipelines.job.flow import run_flow
-    from pipelines.job.request import Request
-    from pipelines.settings import load_settings
-
-    out = out or _dated("run")
-    settings = load_settings(config, extracts).with_capacity(capacity)
-    _finish(run_flow(Request(extracts, out, settings, **choices), say), out)
+    _run_job(out=out or _dated("run"), **choices)
 
 
 @click.command()
@@ -59,17 +51,12 @@ def run(
 def demo(out: Path | None) -> None:
     """Simulate a few cantons and run the main job on them."""
     from pipelines.folders import work_folder
-    from pipelines.job.flow import run_flow
-    from pipelines.job.request import Request
-    from pipelines.settings import Settings
     from registries.simulation import World, simulate
 
-    out = out or _dated("demo")
     with work_folder() as extracts:
         say("Simulate four cantons")
         simulate(extracts, World(holdings=4000, cantons=4))
-        result = run_flow(Request(extracts, out, Settings()), say)
-    _finish(["Synthetic data: no figure here is evidence about real farms.", *result], out)
+        _run_job(extracts=extracts, out=out or _dated("demo"))
 
 
 @click.command()
@@ -105,5 +92,15 @@ def _dated(kind: str) -> Path:
     return Path(f"farmrisk-{kind}-{datetime.now():%Y%m%d-%H%M%S}")
 
 
-def _finish(result: list[str], out: Path) -> None:
+def _run_job(out: Path, **choices: Any) -> None:
+    from pipelines.folders import require_vacant
+    from pipelines.job.request import Request
+    from pipelines.prefect_setup.session import prefect_session
+
+    request = Request(out=out, **choices)
+    require_vacant(out)  # says so at once, not after Prefect has started
+    with prefect_session(request.read_settings().machine.prefect_url):
+        from pipelines.job.flow import run_flow
+
+        result = run_flow(request)
     click.echo("\n".join([*result, f"Report: {out / 'report.html'}", f"Lists:  {out / 'cantons'}"]))

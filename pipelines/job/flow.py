@@ -1,24 +1,81 @@
-"""The main job as a Prefect flow."""
+"""The main job, from top to bottom. Import this inside `prefect_session`."""
 
-from collections.abc import Callable
+import pandas as pd
+from prefect import flow
 
-from pipelines.folders import require_vacant
+from models.assessment import Assessment, assess
+from models.learning import Model, learn, reuse
+from outputs.stored.risk_model import load_model
+from outputs.stored.run import StoredRun
+from pipelines.commands.options import say
+from pipelines.folders import new_folder
+from pipelines.job import delivery, inputs, planning, publishing
+from pipelines.job.inputs import Inputs
 from pipelines.job.request import Request
-from pipelines.prefect_setup.session import prefect_session, step
+from pipelines.prefect_setup.steps import Steps, as_task, sealed
+from pipelines.settings import Settings
+
+_SOON_SECONDS = 3  # before a retry, when someone is waiting
+
+read_and_check = as_task("Read and check", delivery.read_delivery)
+build_features = as_task("Build features", inputs.gather_inputs)
+find_duties = as_task("Find the visits owed", planning.basis_for)
+backtest_and_train = as_task("Backtest and train", learn)
+take_stored_model = as_task("Take the stored model", reuse)
+score_and_audit = as_task("Score, explain and audit", assess)
+plan_visits = as_task("Plan visits", planning.plan_year)
+write_tables = as_task("Write tables and model", publishing.write_tables)
+write_report = as_task("Write the report", publishing.write_authority_report)
+write_lists = as_task("Write lists and sheets", publishing.write_lists)
 
 
-def run_flow(request: Request, say: Callable[[str], None]) -> list[str]:
-    require_vacant(request.out)  # says so at once, not after Prefect has started
-    with prefect_session(request.settings.machine.prefect_url):
-        from prefect import flow
+@flow(name="farmrisk-run", persist_result=False, validate_parameters=False)
+@sealed("Main job")
+def run_flow(request: Request) -> list[str]:
+    """For `run` and `schedule` alike. Prefect stores `request`, which holds no record."""
+    settings = request.read_settings()
+    waiting = settings.schedule.retry_seconds if request.unattended else _SOON_SECONDS
+    return main_job(request, settings, Steps(say, settings.schedule.retries, waiting))
 
-        from pipelines.job.steps import main_job
 
-        result: list[str] = []
+def main_job(request: Request, settings: Settings, step: Steps) -> list[str]:
+    """Write the run's folder, and return its result in a few sentences."""
+    stored = load_model(request.model / "model") if request.model else None
+    previous = StoredRun.open(request.previous) if request.previous else None
+    with new_folder(request.out) as draft:
+        delivered = step(read_and_check, request, settings)
+        with delivered.database:
+            step.say(f"As of {delivered.as_of}")
+            known = step(build_features, delivered, request, settings)
+        basis = step(find_duties, known, request, settings, previous)
+        capacity = planning.capacity_share(basis, known)
+        species = [
+            _assess(name, known, capacity, settings, stored, previous, step.of(name))
+            for name in known.snapshots
+        ]
+        planned = step(plan_visits, species, basis, known, settings, previous)
+        results = publishing.Results(known, settings, stored, species, basis, planned)
+        step(write_tables, draft, results)
+        step(write_report, draft, results)
+        step(write_lists, draft, results)
+        publishing.write_manifest(draft, results, step.seconds)
+        step.show(results.counts())
+    return results.sentences()
 
-        @flow(name="farmrisk-run", persist_result=False)
-        def run(extracts: str, out: str) -> None:
-            result.extend(step("Main job", lambda: main_job(request, step, say)))
 
-        run(str(request.extracts), str(request.out))
-        return result
+def _assess(
+    name: str,
+    known: Inputs,
+    capacity: float,
+    settings: Settings,
+    stored: Model | None,
+    previous: StoredRun | None,
+    step: Steps,
+) -> Assessment:
+    snapshot, as_of, training = known.snapshots[name], known.as_of, settings.training
+    if stored:
+        learned = step(take_stored_model, stored, snapshot, as_of, training)
+    else:
+        learned = step(backtest_and_train, snapshot, known.years[name], as_of, capacity, training)
+    earlier = previous.features(name) if previous else pd.DataFrame()
+    return step(score_and_audit, snapshot, learned, known.places, as_of, earlier, training)

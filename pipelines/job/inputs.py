@@ -1,36 +1,28 @@
-"""Read the extracts, and take from them all that the later stages need."""
+"""Take from a delivery all that the later steps need, so that its database can close."""
 
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from features.examples import PastYear, past_years
 from features.farm.measures import places, species_to_rank
 from features.inspections.measures import known_visits
 from features.measuring import take_snapshot
 from features.snapshot import Snapshot
-from outputs.stored.manifest import file_hash
+from pipelines.job.delivery import Delivery
 from pipelines.job.request import Request
-from pipelines.loading import open_extracts
+from pipelines.loading import machine_faults_explained
 from pipelines.settings import Settings
 from registries.errors import UserError
 from registries.extracts.loading import Extracts
 from registries.extracts.quality import Quality, assess_quality
-from registries.extracts.rejects import rejected_rows, write_rejects
+from registries.extracts.rejects import rejected_rows
 from registries.overrides import read_overrides
 from registries.sources.files import is_synthetic
-from registries.species import MOVEMENT_TABLES
 
 MOST_SPECIES = 50
-
-
-class ExtractsChanged(UserError):
-    """Passes once the delivery is complete, so a scheduled run tries again."""
 
 
 @dataclass(frozen=True)
@@ -45,39 +37,8 @@ class Inputs:
     quality: Quality
     contradictions: dict[str, int]
     synthetic: bool
-
-
-@contextmanager
-def open_unchanged(folder: Path, settings: Settings) -> Iterator[tuple[Extracts, dict[str, str]]]:
-    """The extracts, and their files' hashes, which are complete when the block ends."""
-    before, hashes = _stamps(folder), dict[str, str]()
-    try:
-        with open_extracts(folder, settings) as extracts, ThreadPoolExecutor(1) as hasher:
-            pending = hasher.map(file_hash, extracts.files)
-            yield extracts, hashes
-            names = (path.relative_to(folder).as_posix() for path in extracts.files)
-            hashes.update(zip(names, pending, strict=True))
-    except (UserError, FileNotFoundError):
-        _require_unchanged(before, before, _stamps(folder))  # half a file looks like a bad one
-        raise
-    # A new part beside those read means that the delivery was not complete.
-    parts = {path.parent for path in extracts.files} - {folder}
-    after = _stamps(folder)
-    relevant = [path for path in before | after if path in extracts.files or path.parent in parts]
-    _require_unchanged(relevant, before, after)
-
-
-def choose_as_of(extracts: Extracts, request: Request) -> date:
-    as_of = extracts.resolve_as_of(request.as_of)
-    if request.today:
-        moved = any(extracts.has(table) for table in MOVEMENT_TABLES)
-        allowed = request.settings.schedule.max_age_days or (45 if moved else 366)
-        if (request.today - as_of).days > allowed:
-            raise UserError(
-                f"The extracts end before {as_of}, more than {allowed} days ago. Refresh them, "
-                "or raise schedule.max_age_days."
-            )
-    return as_of
+    rejects: pa.Table
+    hashes: dict[str, str]
 
 
 def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[str, Snapshot]:
@@ -97,9 +58,10 @@ def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[st
     return snapshots
 
 
-def gather_inputs(extracts: Extracts, as_of: date, request: Request, draft: Path) -> Inputs:
-    settings = request.settings
-    write_rejects(rejected_rows(extracts), draft / "rejects.csv")
+@machine_faults_explained()
+def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> Inputs:
+    extracts, as_of = delivery.extracts, delivery.as_of
+    rejects = rejected_rows(extracts)
     quality = assess_quality(extracts, as_of)
     overrides = read_overrides(extracts.db, request.overrides).to_pandas()
     snapshots = snapshots_at(extracts, as_of, settings)
@@ -119,23 +81,6 @@ def gather_inputs(extracts: Extracts, as_of: date, request: Request, draft: Path
         quality,
         extracts.contradictions,
         is_synthetic(request.extracts),
+        rejects,
+        delivery.hashes,
     )
-
-
-def _stamps(folder: Path) -> dict[Path, tuple[int, int]]:
-    stamps = {}
-    for path in folder.rglob("*"):
-        if (
-            not any(part.startswith(".") for part in path.relative_to(folder).parts)
-            and path.is_file()
-        ):
-            status = path.stat()
-            stamps[path] = status.st_size, status.st_mtime_ns
-    return stamps
-
-
-def _require_unchanged(paths: Iterable[Path], before: dict, after: dict) -> None:
-    if changed := sorted(path for path in paths if before.get(path) != after.get(path)):
-        raise ExtractsChanged(
-            f"{changed[0]} changed while it was read. Run again when the delivery is complete."
-        ) from None

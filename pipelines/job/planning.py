@@ -1,42 +1,50 @@
 """Plan the year, following on from the previous run if there is one."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
-from models.evaluation.changes import list_changes
+from models.assessment import Assessment
 from models.planning.basis import EarlierPlan, extend_ledger, make_basis
+from models.planning.changes import list_changes
 from models.planning.summary import outcomes_by_ground, picked_again, summarise_plan
 from models.planning.visits import PlanBasis, candidates, plan_visits
 from models.settings import PlanSettings
-from outputs.spreadsheets import write_csv
-from outputs.stored.run import LEDGER, StoredRun, write_table
+from outputs.stored.run import LEDGER, StoredRun
 from pipelines.job.inputs import Inputs
 from pipelines.job.request import Request
+from pipelines.settings import Settings
 from registries.errors import UserError
 
 
 @dataclass(frozen=True)
 class Planned:
     visits: pd.DataFrame
+    ledger: pd.DataFrame
+    changes: pd.DataFrame | None
     summary: list[dict]
     since: dict | None  # what the report says about the previous run
 
+    @property
+    def shortfall(self) -> int:
+        return sum(row["shortfall"] for row in self.summary)
 
-def basis_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> PlanBasis:
+
+def basis_for(
+    inputs: Inputs, request: Request, settings: Settings, previous: StoredRun | None
+) -> PlanBasis:
     earlier, plan_from = None, inputs.as_of
     if previous:
-        if previous.day("as_of") > inputs.as_of:
+        if previous.manifest.as_of > inputs.as_of:
             raise UserError(
-                f"The previous run is as of {previous.day('as_of')}, later than this one "
+                f"The previous run is as of {previous.manifest.as_of}, later than this one "
                 f"({inputs.as_of}). Are these older extracts?"
             )
         earlier = EarlierPlan(
-            previous.day("plan_from"),
+            previous.manifest.plan_from,
             previous.table("plan.parquet"),
-            previous.manifest["capacity"],
-            PlanSettings(**previous.manifest["settings"]["plan"]),
+            previous.manifest.capacity,
+            PlanSettings(**previous.manifest.settings["plan"]),
         )
         plan_from = earlier.plan_from if earlier.covers(inputs.as_of) else plan_from
     holdings = pd.concat(
@@ -58,7 +66,7 @@ def basis_for(inputs: Inputs, request: Request, previous: StoredRun | None) -> P
         request.plan_from or plan_from,
         inputs.records_from,
         inputs.overrides[~gone | (inputs.overrides["action"] == "add")],
-        request.settings.plan,
+        settings.plan,
         earlier,
     )
 
@@ -69,28 +77,25 @@ def capacity_share(basis: PlanBasis, inputs: Inputs) -> float:
 
 
 def plan_year(
-    farms: pd.DataFrame,
+    species: list[Assessment],
     basis: PlanBasis,
     inputs: Inputs,
-    request: Request,
+    settings: Settings,
     previous: StoredRun | None,
-    draft: Path,
 ) -> Planned:
-    settings = request.settings
+    farms = pd.concat([part.farms for part in species], ignore_index=True)
     ordered = candidates(farms)
     plan = plan_visits(ordered, basis, settings.plan, settings.seed)
     ledger = previous.table(LEDGER) if previous else None
     ledger = extend_ledger(ledger, plan, basis.plan_from, inputs.visits, settings.plan)
-    write_table(draft, LEDGER, ledger)
-    since = None
+    since = changes = None
     if previous:
         before = previous.farm_list()
         changes = list_changes(plan, farms, before.plan, before.farms)
-        write_csv(changes, draft / "changes.csv")
         since = {
             "as_of": before.as_of,
             "outcomes": outcomes_by_ground(ledger),
             "changes": changes.to_dict("records"),
             "again": picked_again(ledger),
         }
-    return Planned(plan, summarise_plan(plan, ordered, basis), since)
+    return Planned(plan, ledger, changes, summarise_plan(plan, ordered, basis), since)

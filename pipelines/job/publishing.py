@@ -1,126 +1,150 @@
-"""Write the run's tables, model, lists, report and manifest."""
+"""The last steps, which alone write: the run's tables, model, report, lists and manifest."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
-from functools import partial
+from dataclasses import asdict, dataclass
+from functools import cached_property, partial
 from importlib.metadata import version
+from operator import call
 from pathlib import Path
 
 import pandas as pd
 
-from models.evaluation.evidence import YEARLY_COLUMNS
+from models.assessment import Assessment
+from models.learning import Model
 from models.planning.visits import PlanBasis
 from outputs.lists.cantons import write_canton
 from outputs.lists.farm_list import FarmList
 from outputs.locale.translator import Translator
-from outputs.report.page import SpeciesReport, write_report
-from outputs.stored import manifest
-from outputs.stored.risk_model import Model, save_model, to_json
-from outputs.stored.run import write_farm_list, write_table
+from outputs.report.page import headline, write_report
+from outputs.spreadsheets import write_csv
+from outputs.stored.formats import RUN
+from outputs.stored.manifest import Manifest, RankedSpecies, folder_hashes, library_versions
+from outputs.stored.results import write_rankings
+from outputs.stored.risk_model import save_model
+from outputs.stored.run import LEDGER, write_farm_list, write_table
 from pipelines.job.inputs import Inputs
 from pipelines.job.planning import Planned
 from pipelines.settings import Settings
 from pipelines.workers import worker_processes
+from registries.extracts.rejects import write_rejects
 
 _FARMS_PER_WORKER = 8000  # about a second of work, which pays for starting one
-_SCORES = ["holding_id", "species", "canton", "rank", "canton_rank", "ranker", "score", "risk"]
 
 
-def write_results(draft: Path, farm_list: FarmList, model: Model) -> None:
-    write_farm_list(draft, farm_list)
-    write_table(draft, "scores.parquet", farm_list.farms[_SCORES].sort_values(["species", "rank"]))
-    rows = [
-        row | {"species": name}
-        for name, part in model.species.items()
-        for row in part.evidence.yearly
-    ]
-    backtest = pd.DataFrame(rows, columns=["species", *YEARLY_COLUMNS])
-    kinds = dict.fromkeys(YEARLY_COLUMNS[4:], float) | {"species": "str", "ranker": "str"}
-    write_table(
-        draft, "backtest.parquet", backtest.astype(kinds | {"visits": int, "violations": int})
-    )
-    save_model(model, draft / "model")
+@dataclass(frozen=True)
+class Results:
+    inputs: Inputs
+    settings: Settings
+    stored: Model | None
+    species: list[Assessment]
+    basis: PlanBasis
+    planned: Planned
+
+    @property
+    def model(self) -> Model:
+        as_of = self.stored.as_of if self.stored else self.inputs.as_of
+        return Model(as_of, self.settings.features, {p.name: p.model for p in self.species})
+
+    @cached_property
+    def farm_list(self) -> FarmList:
+        farms = pd.concat([part.farms for part in self.species], ignore_index=True)
+        visits = self.inputs.visits
+        return FarmList(
+            self.inputs.as_of,
+            self.basis.plan_from,
+            self.inputs.synthetic,
+            {part.name: part.model.index.why for part in self.species},
+            farms,
+            pd.concat([part.reasons for part in self.species], ignore_index=True),
+            visits[visits["holding_id"].isin(farms["holding_id"])],
+            self.planned.visits,
+        )
+
+    def counts(self) -> dict[str, int]:
+        tables = self.inputs.quality.tables
+        return {
+            "Rows read": sum(table.rows_read for table in tables),
+            "Rows not used": sum(table.rows_rejected for table in tables),
+            **{f"Holdings ranked: {part.name}": part.holdings for part in self.species},
+            "Visits planned": len(self.planned.visits),
+            "Shortfall": self.planned.shortfall,
+        }
+
+    def sentences(self) -> list[str]:
+        result = [headline(part.name, part.model) for part in self.species]
+        if self.inputs.synthetic:
+            result.insert(0, "Synthetic data: no figure here is evidence about real farms.")
+        if shortfall := self.planned.shortfall:
+            result.append(f"Shortfall: {shortfall:,} owed visits are not in the plan.")
+        return result
 
 
-@contextmanager
-def writing_lists(
-    draft: Path, farm_list: FarmList, settings: Settings
-) -> Iterator[Callable[[], object]]:
-    """Start on the cantons' files, and yield a function that finishes them.
-
-    Spreadsheets are written in pure Python, so a large run shares its cantons among processes.
-    """
-    cantons = sorted(farm_list.by_canton().items(), key=lambda item: -len(item[1].farms))
-    jobs = [
-        partial(write_canton, draft, c, own, Translator(settings.lists.language_of(c)))
-        for c, own in cantons
-    ]
-    count = min(settings.machine.thread_count, len(farm_list.farms) // _FARMS_PER_WORKER, len(jobs))
-    if count < 2:
-        yield lambda: [job() for job in jobs]
-        return
-    with worker_processes(count) as pool:
-        futures = [pool.submit(job) for job in jobs]
-        yield lambda: [future.result() for future in futures]
+def write_tables(draft: Path, results: Results) -> None:
+    write_rejects(results.inputs.rejects, draft / "rejects.csv")
+    write_rankings(draft, results.species)
+    write_farm_list(draft, results.farm_list)
+    write_table(draft, LEDGER, results.planned.ledger)
+    if results.planned.changes is not None:
+        write_csv(results.planned.changes, draft / "changes.csv")
+    save_model(results.model, draft / "model")
 
 
-def write_authority_report(
-    draft: Path,
-    species: list[SpeciesReport],
-    planned: Planned,
-    basis: PlanBasis,
-    inputs: Inputs,
-    settings: Settings,
-    stored: Model | None,
-) -> None:
+def write_authority_report(draft: Path, results: Results) -> None:
+    inputs = results.inputs
     write_report(
         draft / "report.html",
-        species,
+        results.species,
         as_of=inputs.as_of,
         synthetic=inputs.synthetic,
-        reused=stored and stored.as_of,
-        plan=planned.summary,
-        plan_from=basis.plan_from,
+        reused=results.stored and results.stored.as_of,
+        plan=results.planned.summary,
+        plan_from=results.basis.plan_from,
         overrides=inputs.overrides.to_dict("records"),
-        since=planned.since,
+        since=results.planned.since,
         quality=inputs.quality,
         contradictions=inputs.contradictions,
-        settings=settings,
+        settings=results.settings,
         version=version("farmrisk"),
     )
 
 
-def write_manifest(
-    draft: Path,
-    model: Model,
-    planned: Planned,
-    basis: PlanBasis,
-    inputs: Inputs,
-    settings: Settings,
-    **facts: object,
-) -> None:
-    facts = {
-        "as_of": inputs.as_of,
-        "plan_from": basis.plan_from,
-        "model_as_of": model.as_of,
-        "synthetic": inputs.synthetic,
-        "seed": settings.seed,
-        "settings": settings.model_dump(mode="json", exclude={"machine": {"prefect_url"}}),
-        "species": {
-            name: {
-                "holdings": len(inputs.snapshots[name]),
-                "ranker": part.index.ranker,
-                "why": part.index.why,
-            }
-            for name, part in model.species.items()
+def write_lists(draft: Path, results: Results) -> None:
+    """Spreadsheets are written in pure Python, so a large run shares the cantons out."""
+    farm_list, settings = results.farm_list, results.settings
+    cantons = sorted(farm_list.by_canton().items(), key=lambda item: -len(item[1].farms))
+    jobs = [
+        partial(write_canton, draft, canton, own, Translator(settings.lists.language_of(canton)))
+        for canton, own in cantons
+    ]
+    count = min(settings.machine.thread_count, len(farm_list.farms) // _FARMS_PER_WORKER, len(jobs))
+    if count < 2:
+        list(map(call, jobs))
+    else:
+        with worker_processes(count) as pool:
+            list(pool.map(call, jobs))
+
+
+def write_manifest(draft: Path, results: Results, timings: dict[str, float]) -> None:
+    inputs, settings = results.inputs, results.settings
+    manifest = Manifest(
+        as_of=inputs.as_of,
+        plan_from=results.basis.plan_from,
+        model_as_of=results.model.as_of,
+        synthetic=inputs.synthetic,
+        seed=settings.seed,
+        settings=settings.model_dump(mode="json", exclude={"machine": {"prefect_url"}}),
+        species={
+            part.name: RankedSpecies(
+                holdings=part.holdings, ranker=part.model.index.ranker, why=part.model.index.why
+            )
+            for part in results.species
         },
-        "capacity": basis.capacity.to_dict(),
-        "shortfall": sum(row["shortfall"] for row in planned.summary),
-        "overrides": inputs.overrides.to_dict("records"),
-        "row_counts": [asdict(count) for count in inputs.quality.tables],
-        **facts,
-    }
-    (draft / manifest.NAME).write_text(
-        to_json(manifest.describe_run(draft, facts)), encoding="utf-8"
+        capacity=results.basis.capacity.to_dict(),
+        shortfall=results.planned.shortfall,
+        overrides=inputs.overrides.to_dict("records"),
+        row_counts=[asdict(count) for count in inputs.quality.tables],
+        input_hashes=inputs.hashes,
+        stage_timings=timings,
+        versions=library_versions(),
+        files=folder_hashes(draft),
     )
+    RUN.write(draft, manifest)

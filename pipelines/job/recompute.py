@@ -6,11 +6,13 @@ import numpy as np
 
 from features.fitting.fit import apply_fit
 from models.index import model_inputs, score_holdings
+from models.learning import reuse
 from outputs.stored.manifest import differences
 from outputs.stored.risk_model import load_model
 from outputs.stored.run import StoredRun
-from pipelines.job.inputs import open_unchanged, snapshots_at
-from pipelines.job.learning import reuse, training_settings
+from pipelines.job.delivery import read_delivery
+from pipelines.job.inputs import snapshots_at
+from pipelines.job.request import Request
 from pipelines.settings import Settings
 from registries.errors import UserError
 
@@ -18,17 +20,17 @@ from registries.errors import UserError
 def recompute_scores(run: Path, folder: Path) -> str:
     """Rebuild the features with the run's settings, and score them with its stored model."""
     stored, model = StoredRun.open(run), load_model(run / "model")
-    settings = Settings.model_validate(stored.manifest["settings"] | {"machine": {}})
-    training = training_settings(settings)
-    as_of = stored.day("as_of")
-    with open_unchanged(folder, settings) as (extracts, hashes):
-        snapshots = snapshots_at(extracts, as_of, settings)
-    changed = differences(stored.manifest["input_hashes"], hashes)
+    settings = Settings.model_validate(stored.manifest.settings | {"machine": {}})
+    as_of, training = stored.manifest.as_of, settings.training
+    delivery = read_delivery(Request(folder, run, as_of=as_of), settings)
+    with delivery.database:
+        snapshots = snapshots_at(delivery.extracts, as_of, settings)
+    changed = differences(stored.manifest.input_hashes, delivery.hashes)
 
     scores = stored.table("scores.parquet")
     wrong = int((~scores["species"].isin(list(snapshots))).sum())
     for species, snapshot in snapshots.items():
-        index = reuse(model, species, snapshot, as_of, training).model.index
+        index = reuse(model, snapshot, as_of, training).model.index
         fresh = score_holdings(
             index, snapshot, model_inputs(index, apply_fit(snapshot, index.fit)), training
         )

@@ -4,17 +4,21 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from pipelines.settings import Settings
+from pipelines.settings import Settings, load_settings
 
 
 @dataclass(frozen=True)
 class Request:
     extracts: Path
     out: Path
-    settings: Settings
+    config: Path | None = None
+    capacity: int | None = None
     as_of: date | None = None
     plan_from: date | None = None
     model: Path | None = None
     previous: Path | None = None
     overrides: Path | None = None
-    today: date | None = None  # if given, extracts that end long before it are refused
+    unattended: bool = False  # then extracts that end long before today are refused
+
+    def read_settings(self) -> Settings:
+        return load_settings(self.config, self.extracts).with_capacity(self.capacity)

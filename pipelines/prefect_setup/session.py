@@ -7,17 +7,15 @@ import os
 import secrets
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
+from pipelines.failures import StepFailed
 from pipelines.folders import work_folder
 from registries.errors import UserError
 
-T = TypeVar("T")
-
-_QUIET_AND_OFFLINE = {
+QUIET_AND_OFFLINE = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
@@ -34,14 +32,6 @@ _QUIET_AND_OFFLINE = {
 _CREDENTIALS = ("PREFECT_API_AUTH_STRING", "PREFECT_API_KEY", "PREFECT_API_SSL_CERT_FILE")
 
 
-class StepFailed(Exception):
-    """All that Prefect learns of a failure: the step and the type of error."""
-
-    def __init__(self, message: str, error: Exception | None = None) -> None:
-        super().__init__(message)
-        self.error = error
-
-
 @contextmanager
 def prefect_session(
     url: str | None = None, home: Path | None = None, port: int = 0
@@ -53,14 +43,15 @@ def prefect_session(
     """
     before = dict(os.environ)
     with ExitStack() as stack:
-        stack.callback(lambda: (os.environ.clear(), os.environ.update(before)))  # type: ignore[func-returns-value]
+        stack.callback(os.environ.update, before)
+        stack.callback(os.environ.clear)
         folder = home or stack.enter_context(work_folder())
         for name in before:
             if name.upper().startswith(("PREFECT_", "OTEL_")) and not (
                 url and name in _CREDENTIALS
             ):
                 del os.environ[name]
-        os.environ.update(_QUIET_AND_OFFLINE, PREFECT_HOME=str(folder))
+        os.environ.update(QUIET_AND_OFFLINE, PREFECT_HOME=str(folder))
         os.environ["PREFECT_API_URL"] = url or stack.enter_context(
             _server(folder, bool(home), port)
         )
@@ -69,31 +60,9 @@ def prefect_session(
         try:
             yield
         except StepFailed as failure:
-            raise failure.error or failure from None
+            raise failure.error from None
         finally:
             _flush_events()
-
-
-def step(name: str, work: Callable[[], T]) -> T:
-    """Run `work` as a task of the current flow. Prefect sees neither its result nor its errors."""
-    from prefect import task
-    from prefect.cache_policies import NO_CACHE
-
-    results: list[T] = []
-
-    @task(name=name, cache_policy=NO_CACHE, persist_result=False)
-    def run() -> None:
-        try:
-            results.append(work())
-            return
-        except StepFailed:
-            raise
-        except Exception as error:
-            failure = StepFailed(f"{name}: {type(error).__name__}", error)
-        raise failure  # outside the handler, so that the error is not chained to it
-
-    run()
-    return results[0]
 
 
 @contextmanager

@@ -5,19 +5,17 @@ import threading
 import time
 import traceback
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 import psutil
 from filelock import FileLock, Timeout
-from prefect import flow, task
-from prefect.cache_policies import NO_CACHE
+from prefect import flow
 
 from pipelines.commands.options import say
+from pipelines.failures import StepFailed
 from pipelines.job.request import Request
-from pipelines.prefect_setup.session import StepFailed, step
-from pipelines.settings import load_settings
 from registries.errors import UserError
 
 _DATED = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]T*Z"
@@ -31,57 +29,28 @@ def scheduled_run(
     overrides: Path | None = None,
     capacity: int | None = None,
 ) -> None:
-    """Passing faults are retried, and bad input is not. Why a run failed goes to a private file."""
+    """The main job, following on from the last run. Why it failed goes to a private file."""
+    from pipelines.job.flow import run_flow  # the scheduler itself needs none of its libraries
+
     os.umask(0o077)
     threading.Thread(target=_end_with_scheduler, daemon=True).start()
     name = f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}"
     try:
         with FileLock(out / ".running.lock", timeout=0):
-            settings = step("Read settings", lambda: load_settings(config, extracts))
-            earlier = sorted(manifest.parent for manifest in out.glob(f"{_DATED}/manifest.json"))
-            request = Request(
-                extracts,
-                out / name,
-                settings.with_capacity(capacity),
-                previous=earlier[-1] if earlier else None,
-                overrides=overrides,
-                today=date.today(),
-            )
-            _attempts(request)
+            last = max((path.parent for path in out.glob(f"{_DATED}/manifest.json")), default=None)
+            request = Request(extracts, out / name, config, capacity, overrides=overrides)
+            run_flow(replace(request, previous=last, unattended=True))
             _point_latest(out, name)
             say(f"Finished: {out / name}")
     except Timeout:
         say("Skipped: the last run is still going.")
     except StepFailed as failure:
-        note = out / f"{name}.failed.txt"
+        note, error = out / f"{name}.failed.txt", failure.error
         say(f"Failed at {failure}. See {note}")
-        error = failure.error or failure
         text = [f"{error}\n"] if isinstance(error, UserError) else traceback.format_exception(error)
         with suppress(OSError):
             note.write_text("".join(text), encoding="utf-8")
         raise
-
-
-def _attempts(request: Request) -> None:
-    from pipelines.job.inputs import ExtractsChanged
-    from pipelines.job.steps import main_job
-
-    def is_passing(_: Any, __: Any, state: Any) -> bool:
-        error = getattr(state.result(raise_on_failure=False), "error", None)
-        return isinstance(error, OSError | MemoryError | ExtractsChanged)
-
-    @task(
-        name="Attempt",
-        cache_policy=NO_CACHE,
-        persist_result=False,
-        retries=request.settings.schedule.retries,
-        retry_delay_seconds=request.settings.schedule.retry_seconds,
-        retry_condition_fn=is_passing,
-    )
-    def attempt() -> None:
-        step("Main job", lambda: main_job(request, step, say))
-
-    attempt()
 
 
 def _point_latest(out: Path, name: str) -> None:

@@ -17,7 +17,7 @@ from models.study.summary import summarise
 from outputs.study.folder import write_study
 from pipelines.folders import new_folder, work_folder
 from pipelines.loading import open_extracts
-from pipelines.prefect_setup.session import prefect_session, step
+from pipelines.prefect_setup.session import prefect_session
 from pipelines.settings import Settings
 from pipelines.study import checkpoints, workers
 from pipelines.study.checkpoints import Job
@@ -110,11 +110,14 @@ def _run_flow(study: Study, jobs: list[Job], memory: int, say: Say) -> None:
     """Prefect sends the flow to a worker with every task, so it must hold paths and no data."""
     from prefect import flow
 
+    from pipelines.prefect_setup.steps import sealed
+
     runner = workers.cluster_runner(study.cluster) if study.cluster else None
 
     @flow(name="farmrisk-study", task_runner=runner)
+    @sealed("Repeats")
     def experiment() -> None:
-        step("repeats", lambda: _finish_repeats(study, jobs, memory, say))
+        _finish_repeats(study, jobs, memory, say)
 
     experiment()
 

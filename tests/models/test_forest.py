@@ -13,8 +13,8 @@ from models.calibration import fit_calibration
 from models.explanation.shapley import shap_values
 from models.forest import LEAF, from_trees, predict
 from models.index import train
-from models.settings import ModelSettings
-from models.training import TrainingSettings, encode_examples, grow_forest
+from models.settings import ModelSettings, TrainingSettings
+from models.training import encode_examples, grow_forest
 
 
 def sample(seed, rows=400, columns=5):

@@ -1,3 +1,4 @@
+from dataclasses import astuple
 from datetime import date
 
 import numpy as np
@@ -40,7 +41,9 @@ def test_a_holdings_rows_are_drawn_together():
 
 
 def test_wilson_interval():
-    assert list(proportion("p", 8, 10).values()) == pytest.approx([0.8, 0.4902, 0.9433], abs=1e-4)
+    assert astuple(proportion(pd.Series([True] * 8 + [False] * 2))) == pytest.approx(
+        [0.8, 0.4902, 0.9433], abs=1e-4
+    )
 
 
 def trials(forest_skill, rule_skill, n=2000):
@@ -84,8 +87,8 @@ def test_audit_finds_a_planted_bias_and_hides_small_groups(penalty):
     rows["forest"] += penalty * outside
     rows["risk"] += 0.05 * penalty * outside
     bias = dairy_bias(rows, "forest", 0)
-    assert (bias["p_listed_more"] < 0.01, bias["p_overstated"] < 0.01) == (penalty > 0, penalty > 0)
+    assert (bias.p_listed_more < 0.01, bias.p_overstated < 0.01) == (penalty > 0, penalty > 0)
     today = rows.set_index("holding_id").rename(columns={"forest": "score"})
-    groups = {row["group"]: row for row in audit(today, rows, "forest", 0)}
-    assert groups["dealer"] == {"dimension": "holding_type", "group": "dealer", "shown": False}
-    assert groups["BE"]["listed"] == pytest.approx(0.1, abs=0.002)
+    groups = audit(today, rows, "forest", 0)
+    assert groups["holding_type"]["dealer"] is None
+    assert groups["canton"]["BE"].listed.value == pytest.approx(0.1, abs=0.002)

@@ -175,8 +175,11 @@ def test_the_ledger_pools_outcomes_over_years_even_when_extracts_drop_them():
     assert extend_ledger(None, first, START, tips, settings)["completed_on"].isna().all()
     outcome = outcomes_by_ground(ledger)
     assert all(row["planned"] == row["made"] for row in outcome["grounds"])
-    assert {row["ground"]: row["found"] for row in outcome["grounds"]} == {"random": 0, "risk": 1}
-    assert 0.8 < outcome["difference"]["low"] < outcome["difference"]["value"] == 1
+    assert {row["ground"]: row["found"].value for row in outcome["grounds"]} == {
+        "random": 0,
+        "risk": 1,
+    }
+    assert 0.8 < outcome["difference"].low < outcome["difference"].value == 1
     twice = set.intersection(
         *(set(p.query("ground == 'risk'")["holding_id"]) for p in (first, second))
     )

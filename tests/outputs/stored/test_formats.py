@@ -19,10 +19,12 @@ def test_a_stored_run_verifies_explains_scores_and_can_be_followed(folder, tmp_p
     run, extracts = StoredRun.open(folder / "run"), folder / "extracts"
     scores = pd.read_parquet(folder / "run" / "scores.parquet")
     assert set(scores["ranker"]) > {"forest"}
-    assert differences(run.manifest["files"], folder_hashes(run.folder)) == []
+    assert differences(run.manifest.files, folder_hashes(run.folder)) == []
     assert "follow from these extracts" in recompute_scores(run.folder, extracts)
     translator = run.translator(scores["canton"][0])
     assert "rank 1 of" in holding_text(run.farm_list(scores["holding_id"][0]), translator)
     write_canton(tmp_path, scores["canton"][0], run.farm_list(), translator)
     again = run_job(extracts, tmp_path / "run", model=run.folder, previous=run.folder)
     pd.testing.assert_frame_equal(pd.read_parquet(again / "scores.parquet"), scores, atol=1e-12)
+    then, now = (pd.read_parquet(path / "backtest.parquet") for path in (run.folder, again))
+    pd.testing.assert_frame_equal(now, then, check_exact=True)

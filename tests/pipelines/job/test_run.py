@@ -12,10 +12,11 @@ import pandas as pd
 import pytest
 
 from benchmarks.chicago import write_history
-from pipelines.job.inputs import ExtractsChanged, open_unchanged
+from pipelines.job import delivery
 from pipelines.job.recompute import recompute_scores
+from pipelines.job.request import Request
 from pipelines.settings import Settings
-from registries.errors import UserError
+from registries.errors import PassingFault, UserError
 from tests.running import farmrisk, run_job, simulated
 
 
@@ -218,15 +219,16 @@ def test_a_rerun_follows_on_from_the_previous_plan(finished, tmp_path):
     assert json.loads(text_of(second / "manifest.json"))["overrides"][0]["reason"] == "Tip <b>"
 
 
-def test_a_file_that_changes_while_being_read_fails_the_run(finished, tmp_path):
+def test_a_file_that_changes_while_being_read_fails_the_run(finished, tmp_path, monkeypatch):
     copy = shutil.copytree(finished.extracts, tmp_path / "in")
-    with pytest.raises(ExtractsChanged, match=r"holdings\.csv"), open_unchanged(copy, Settings()):
-        os.utime(copy / "holdings.csv", (0, 0))
+    monkeypatch.setattr(delivery, "file_hash", lambda _: os.utime(copy / "holdings.csv", (0, 0)))
+    with pytest.raises(PassingFault, match=r"holdings\.csv"):
+        delivery.read_delivery(Request(copy, tmp_path / "run"), Settings())
 
 
 def test_extracts_that_stopped_being_refreshed_fail_a_scheduled_run(finished, tmp_path):
     with pytest.raises(UserError, match="more than 45 days ago"):
-        run_job(finished.extracts, tmp_path / "run", today=date(2025, 3, 1))
+        run_job(finished.extracts, tmp_path / "run", unattended=True)
 
 
 def test_the_list_finds_violations_in_a_world_not_tuned_on(tmp_path):

@@ -1,5 +1,6 @@
 """Whole runs with their child processes: what they connect to, log and leave readable."""
 
+import json
 import os
 import re
 import signal
@@ -90,7 +91,7 @@ def wait_for(condition, seconds=200):
 def test_a_run_is_quiet_private_and_stays_on_loopback(extracts, watched, tmp_path):
     result = farmrisk("run", extracts, "--out", tmp_path / "run", env=watched)
     assert result.returncode == 0
-    steps = ("Read", "As of", "Build", "Backtest", "Score", "Plan", "Write")
+    steps = ("Read", "As of", "Build", "Find", "Backtest", "Score", "Plan", "Write")
     assert [line for line in result.stderr.splitlines() if not line.startswith(steps)] == []
     assert not any(name in result.stdout + result.stderr for name in identifiers(extracts))
     assert {path.stat().st_mode & 0o077 for path in (tmp_path / "run").glob("**/*")} == {0}
@@ -142,17 +143,17 @@ from pipelines.prefect_setup.session import prefect_session
 from registries.errors import UserError
 
 with prefect_session():
-    from pipelines.job import steps
+    from pipelines.job import delivery
     from pipelines.schedule.dated_runs import scheduled_run
 
     for error in (OSError("busy"), UserError("bad input")):
         calls = []
 
-        def failing(request, runner, say):
+        def failing(*_):
             calls.append(1)
-            runner("Read and check", lambda: (_ for _ in ()).throw(error))
+            raise error
 
-        steps.main_job = failing
+        delivery.open_extracts = failing
         state = scheduled_run(Path(sys.argv[1]), Path(sys.argv[1]), return_state=True)
         print(state.name, len(calls))
 """
@@ -185,5 +186,16 @@ def test_the_offices_own_server_is_used_when_named(extracts, tmp_path):
         refused = farmrisk(*arguments, env={"PREFECT_API_AUTH_STRING": "no:no"})
         assert (refused.returncode, "prefect_url" in refused.stderr) == (2, True)
         assert farmrisk(*arguments).returncode == 0
-        runs = httpx.post(f"{url}/flow_runs/filter", auth=tuple(password.split(":"))).json()
+
+        def stored(kind):
+            return httpx.post(f"{url}/{kind}/filter", auth=tuple(password.split(":"))).json()
+
+        runs, tasks, artifacts = map(stored, ("flow_runs", "task_runs", "artifacts"))
     assert [run["state_name"] for run in runs] == ["Completed"]
+    named = {task["name"]: task for task in tasks}
+    [source] = named["Build features"]["task_inputs"]["delivery"]
+    assert source["id"] == named["Read and check"]["id"]
+    assert "Backtest and train: pigs" in named
+    figures = {row["figure"]: row["value"] for row in json.loads(artifacts[0]["data"])}
+    assert figures["Visits planned"] == len(pd.read_parquet(tmp_path / "run" / "plan.parquet"))
+    assert figures["Seconds: Build features"] > 0

@@ -1,4 +1,4 @@
-"""Backtest and train one species' index, or take it from a stored model."""
+"""Backtest and train a species' index, or take it from a stored model."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -8,16 +8,36 @@ import pandas as pd
 from features.catalogue import describe
 from features.examples import PastYear, examples_before
 from features.fitting.fit import fit_features, unavailable_features
+from features.settings import FeatureSettings
 from features.snapshot import Snapshot
-from models.evaluation.audit import audit, audit_groups, dairy_bias, stability
 from models.evaluation.backtest import backtest
-from models.evaluation.evidence import weigh
-from models.index import FOREST, Index, Ranking, Why, at_risk_holdings, prepare_examples, train
+from models.evaluation.evidence import Evidence, weigh
+from models.index import FOREST, Index, Why, at_risk_holdings, prepare_examples, train
 from models.rules import RULES
-from models.training import Examples, TrainingSettings
-from outputs.stored.risk_model import Model, SpeciesModel
-from pipelines.settings import Settings
+from models.settings import TrainingSettings
+from models.training import Examples
 from registries.errors import UserError
+
+
+@dataclass(frozen=True)
+class TrainedOn:
+    years: list[str]
+    rows: int
+    at_risk: int  # holdings
+
+
+@dataclass(frozen=True)
+class SpeciesModel:
+    index: Index
+    evidence: Evidence
+    training: TrainedOn
+
+
+@dataclass(frozen=True)
+class Model:
+    as_of: date  # it has seen what was known before this day
+    settings: FeatureSettings
+    species: dict[str, SpeciesModel]
 
 
 @dataclass(frozen=True)
@@ -25,12 +45,6 @@ class Learned:
     model: SpeciesModel
     trials: pd.DataFrame  # of the backtest
     examples: Examples | None = None
-
-
-def training_settings(settings: Settings) -> TrainingSettings:
-    return TrainingSettings(
-        settings.features, settings.model, settings.seed, settings.machine.thread_count
-    )
 
 
 def learn(
@@ -43,11 +57,9 @@ def learn(
     trials = backtest(years, training)
     evidence = weigh(trials, capacity, training.seed)
     rows, at_risk = examples_before(years, as_of)
-    trained_on = {
-        "years": [str(year.as_of) for year in years],
-        "rows": len(at_risk),
-        "at_risk": at_risk_holdings(at_risk),
-    }
+    trained_on = TrainedOn(
+        [str(year.as_of) for year in years], len(at_risk), at_risk_holdings(at_risk)
+    )
     prepared = None if evidence.verdict == "loses" else prepare_examples(rows, at_risk, training)
     if prepared is None:
         why: Why = "rule_won" if evidence.verdict == "loses" else "few_violations"
@@ -58,10 +70,9 @@ def learn(
     return Learned(SpeciesModel(index, evidence, trained_on), trials, examples)
 
 
-def reuse(
-    model: Model, species: str, snapshot: Snapshot, as_of: date, training: TrainingSettings
-) -> Learned:
+def reuse(model: Model, snapshot: Snapshot, as_of: date, training: TrainingSettings) -> Learned:
     """Refuses a model that knows the future, or whose features these extracts cannot give."""
+    species = snapshot.species.name
     if model.as_of > as_of:
         raise UserError(
             f"The model was trained on records up to {model.as_of}, after the as-of date {as_of}."
@@ -89,16 +100,3 @@ def reuse(
             "Restore them, or run without --model."
         )
     return Learned(model.species[species], pd.DataFrame())
-
-
-def examine(
-    learned: Learned, ranking: Ranking, snapshot: Snapshot, training: TrainingSettings
-) -> dict:
-    """The audit, as the fields of a species' report."""
-    today = audit_groups(snapshot).assign(score=ranking.scores["score"])
-    ranker, examples = learned.model.index.ranker, learned.examples
-    return {
-        "audit": audit(today, learned.trials, ranker, training.seed),
-        "dairy": dairy_bias(learned.trials, ranker, training.seed),
-        "stability": examples and stability(examples, ranking.matrix, today, training),
-    }

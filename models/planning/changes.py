@@ -1,12 +1,9 @@
-"""What changed since an earlier run: the list, and the features behind it."""
+"""Who gained or lost a risk visit since an earlier run."""
 
-import numpy as np
 import pandas as pd
 
-from features.catalogue import describe
 from features.declaration import GROUPS
 
-DRIFT = 0.1  # the usual line for the population stability index
 _KEYS = ["holding_id", "species"]
 
 
@@ -53,39 +50,3 @@ def _why(
         return "The number of risk visits, or other holdings, changed"
     group = GROUPS[moved.idxmax().removeprefix("group_")].label
     return f"Score {'rose' if sign > 0 else 'fell'}, most through: {group}"
-
-
-def drifted(features: pd.DataFrame, old_features: pd.DataFrame) -> list[dict]:
-    """Features whose distribution moved by a population stability index over 0.1.
-
-    Patterns are left out: each model has its own.
-    """
-    rows = []
-    for name in features.columns.intersection(old_features.columns):
-        now, before = features[name], old_features[name]
-        if describe(name).group == "dynamics" or (now.dtype == float) != (before.dtype == float):
-            continue
-        both = pd.concat([before, now], ignore_index=True)
-        if both.dtype == float:
-            cuts = np.unique(both.quantile(np.arange(1, 10) / 10).dropna())
-            bins = np.where(both.isna(), 0, np.searchsorted(cuts, both) + 1)
-        else:
-            bins = pd.factorize(both)[0] + 1
-        old, new = (
-            np.bincount(part, minlength=bins.max() + 1) + 0.5
-            for part in np.split(bins, [len(before)])
-        )
-        old, new = old / old.sum(), new / new.sum()
-        chance = (len(old) - 1) * (1 / len(now) + 1 / len(before))  # what sampling alone gives
-        if (index := float(((new - old) * np.log(new / old)).sum())) > DRIFT + chance:
-            rows.append(
-                {
-                    "label": describe(name).text,
-                    "index": index,
-                    "median_before": before.median() if before.dtype == float else np.nan,
-                    "median_now": now.median() if now.dtype == float else np.nan,
-                    "missing_before": before.isna().mean(),
-                    "missing_now": now.isna().mean(),
-                }
-            )
-    return sorted(rows, key=lambda row: -row["index"])
