@@ -12,7 +12,9 @@ Explain = Callable[[np.ndarray], np.ndarray]
 
 def _trees(forest: Forest) -> Iterator[dict[str, np.ndarray]]:
     for start, end in zip(forest.roots[:-1], forest.roots[1:], strict=True):
-        tree = {name: array[start:end] for name, array in vars(forest).items() if name != "roots"}
+        tree = {
+            name: array[start:end] for name, array in forest._asdict().items() if name != "roots"
+        }
         leaf = tree["right"] == LEAF
         yield tree | {
             "leaf": leaf,

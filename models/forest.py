@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -11,8 +10,7 @@ import numpy as np
 LEAF = -1
 
 
-@dataclass(frozen=True)
-class Forest:
+class Forest(NamedTuple):
     """The nodes of all trees, each tree depth first, so a node's left child is the next node."""
 
     roots: np.ndarray  # each tree's first node, and lastly the number of nodes
@@ -31,10 +29,6 @@ class Forest:
     def base_value(self) -> float:
         """The score of a holding about which nothing is known."""
         return float(self.value[self.roots[:-1]].mean())
-
-    @property
-    def splits(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        return self.roots, self.right, self.feature, self.threshold, self.missing_left
 
 
 def float32_thresholds(exact: np.ndarray) -> np.ndarray:
@@ -69,12 +63,9 @@ def predict(
     scores = np.empty(len(matrix))
 
     def score(rows: slice) -> None:
-        mask = (
-            np.ones((forest.trees, len(scores[rows])), bool) if usable is None else usable[:, rows]
-        )
-        scores[rows] = _predict(
-            *forest.splits, forest.value, matrix[rows], np.ascontiguousarray(mask)
-        )
+        everywhere = np.ones((forest.trees, len(scores[rows])), bool)
+        mask = everywhere if usable is None else np.ascontiguousarray(usable[:, rows])
+        scores[rows] = _predict(forest, matrix[rows], mask)
 
     in_chunks(score, len(matrix), threads)
     return scores
@@ -87,17 +78,9 @@ def in_chunks(work: Callable[[slice], None], rows: int, threads: int) -> None:
 
 
 @numba.njit(cache=True, nogil=True, error_model="numpy")
-def _predict(
-    roots: np.ndarray,
-    right: np.ndarray,
-    feature: np.ndarray,
-    threshold: np.ndarray,
-    missing_left: np.ndarray,
-    value: np.ndarray,
-    matrix: np.ndarray,
-    usable: np.ndarray,
-) -> np.ndarray:
+def _predict(forest: Forest, matrix: np.ndarray, usable: np.ndarray) -> np.ndarray:
     """All rows take one step down before any takes the next, so none waits for memory."""
+    roots, right, feature, threshold, missing_left, value, _ = forest
     total, count = np.zeros(len(matrix)), np.zeros(len(matrix))
     rows, nodes = np.empty(len(matrix), np.uint32), np.empty(len(matrix), np.uint32)
     for tree in range(len(roots) - 1):

@@ -1,7 +1,7 @@
 """Grow a forest in which every tree sees its own balanced draw."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -75,7 +75,7 @@ def grow_forest(
         forest = from_trees(list(workers.map(grow, range(trees))))
     bins = np.clip(forest.threshold, 0, _BINS - 1).astype(int)
     threshold = np.where(forest.right == LEAF, 0, examples.edges[forest.feature, bins])
-    return replace(forest, threshold=threshold), unseen
+    return forest._replace(threshold=threshold), unseen
 
 
 def _bin(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

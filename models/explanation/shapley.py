@@ -24,28 +24,18 @@ _STEP: dict = {"cache": True, "fastmath": {"contract"}, "error_model": "numpy"}
 def shap_values(forest: Forest, matrix: np.ndarray, threads: int = 1) -> np.ndarray:
     """Rows by features. A row plus `forest.base_value` sums to its score."""
     points, weights = np.polynomial.legendre.leggauss(_POINTS)
-    edges = _edges(
-        forest.roots, forest.right, forest.feature, forest.cover, (points + 1) / 2, weights / 2
-    )
+    edges = _edges(forest, (points + 1) / 2, weights / 2)
     values = np.empty(matrix.shape)
-    leaf_values = forest.value.astype(np.float32)
 
     def explain(rows: slice) -> None:
-        _explain(*forest.splits, leaf_values, *edges, matrix[rows], values[rows])
+        _explain(forest, edges, matrix[rows], values[rows])
 
     in_chunks(explain, len(matrix), threads)
     return values
 
 
 @numba.njit(cache=True)
-def _edges(
-    roots: np.ndarray,
-    right: np.ndarray,
-    feature: np.ndarray,
-    cover: np.ndarray,
-    t: np.ndarray,
-    weight: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _edges(forest: Forest, t: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, ...]:
     """What the edge into each node does, whatever the row.
 
     Returns its parent, its depth, the depth of the last edge above on the same feature (0 if
@@ -53,7 +43,7 @@ def _edges(
     edge and the earlier ones on its feature, only the earlier ones, or not even those. Factors 3
     and 4 turn the sum below into the feature's share in the first two cases; the third has none.
     """
-    n = roots[-1]
+    n, right, feature, cover = forest.roots[-1], forest.right, forest.feature, forest.cover
     parent, depth, earlier = np.full(n, -1, np.int32), np.zeros(n, np.int32), np.zeros(n, np.int32)
     z = np.ones(n)
     factors = np.zeros((n, 5, _POINTS), np.float32)
@@ -81,19 +71,11 @@ def _edges(
 
 @numba.njit(nogil=True, **_STEP)
 def _explain(
-    roots: np.ndarray,
-    right: np.ndarray,
-    feature: np.ndarray,
-    threshold: np.ndarray,
-    missing_left: np.ndarray,
-    value: np.ndarray,
-    parent: np.ndarray,
-    depth: np.ndarray,
-    earlier: np.ndarray,
-    factors: np.ndarray,
-    matrix: np.ndarray,
-    out: np.ndarray,
+    forest: Forest, edges: tuple[np.ndarray, ...], matrix: np.ndarray, out: np.ndarray
 ) -> None:
+    roots, right, feature, threshold, missing_left, exact_value, _ = forest
+    parent, depth, earlier, factors = edges
+    value = exact_value.astype(np.float32)
     levels = depth.max() + 1
     block = np.zeros((matrix.shape[1], _BLOCK), np.float32)
     shares = np.empty((matrix.shape[1], _BLOCK))

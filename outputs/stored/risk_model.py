@@ -1,6 +1,5 @@
 """Store indexes as JSON and plain arrays, and refuse stored ones that are damaged."""
 
-from dataclasses import fields
 from datetime import date
 from pathlib import Path
 
@@ -50,7 +49,7 @@ def save_model(model: Model, folder: Path) -> None:
             training=part.training,
         )
         if trained:
-            arrays |= {f"{number}_{key}": array for key, array in vars(trained.forest).items()}
+            arrays |= {f"{number}_{key}": array for key, array in trained.forest._asdict().items()}
     save_arrays(folder / _FORESTS, arrays)
     RISK_MODEL.write(folder, _Model(as_of=model.as_of, settings=model.settings, species=species))
     checksum = file_hash(folder / RISK_MODEL.file, folder / _FORESTS)
@@ -65,7 +64,7 @@ def load_model(folder: Path) -> Model:
         for number, (name, part) in enumerate(stored.species.items()):
             trained = None
             if part.encoding and part.calibration:
-                forest = Forest(*(arrays[f"{number}_{array.name}"] for array in fields(Forest)))
+                forest = Forest(*(arrays[f"{number}_{key}"] for key in Forest._fields))
                 _check_trees(forest, len(part.encoding.names))
                 trained = Trained(part.encoding, forest, part.calibration)
             index = Index(part.ranker, part.why, part.fit, trained)
@@ -82,7 +81,7 @@ def _check_trees(forest: Forest, features: int) -> None:
     sound = (
         forest.roots[0] == 0
         and (sizes > 0).all()
-        and all(a.shape == nodes.shape for key, a in vars(forest).items() if key != "roots")
+        and all(by_node.shape == nodes.shape for by_node in forest[1:])
         and ((forest.feature >= 0) & (forest.feature < features)).all()
         and within_tree[inner].all()
     )
