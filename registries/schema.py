@@ -23,6 +23,10 @@ class Column:
     several: bool = False  # a list in one cell, or rows that differ only here
     selects: bool = False  # a row with any value but the known codes is left out
     filled_later: bool = False  # a later export may repeat the row with this cell filled in
+    pending: tuple[
+        str, ...
+    ] = ()  # words for "not known yet"; even a required cell may then be empty
+    counts: bool = False  # a "boolean" column may say how many
 
     @property
     def sql_type(self) -> str:
@@ -41,6 +45,7 @@ class Table:
     one_of: tuple[str, ...] = ()  # a row must fill at least one of these, and need fill no more
     summed: bool = False  # rows whose differing codes mean the same add up, and do not conflict
     dated_by: str | None = None  # the column by which its coverage is judged
+    outcome: str | None = None  # a row with neither this nor a day says that nothing happened yet
 
     @property
     def column_names(self) -> list[str]:

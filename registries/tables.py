@@ -60,34 +60,55 @@ HOLDINGS = Table(
     ),
     key=("holding_id",),
 )
+_PENDING = (
+    *("pending", "open", "in progress", "unknown", "not known"),
+    *("offen", "ausstehend", "pendent", "hängig", "in bearbeitung", "unbekannt"),
+    *("en cours", "en attente", "en suspens", "inconnu", "in corso", "in sospeso"),
+)
 INSPECTIONS = Table(
     "inspections",
-    "One row per visit and species.",
+    "One or more rows per visit. Rows of one holding, species and day are one visit, which has a "
+    "violation if any row has.",
     (
         _HOLDING,
         _species("The species inspected.", required=True),
-        Column("inspected_on", "date", "The day of the visit.", required=True),
+        Column(
+            "inspected_on",
+            "date",
+            "The day of the visit. A date such as 1900-01-01 means never inspected.",
+            required=True,
+        ),
         Column("inspection_id", "id", "Joins `findings`."),
-        Column("violation", "boolean", "Required unless `findings` exists."),
+        Column(
+            "violation",
+            "boolean",
+            "Also Pass or Fail, or a count. Empty while the result is pending. The column is "
+            "required unless `findings` exists.",
+            pending=_PENDING,
+            counts=True,
+        ),
         Column("kind", "code", "Absent means routine.", codes=VISIT_KINDS),
         Column("announced", "boolean", "Absent means yes."),
         Column(
             "topic", "text", "Where given, only `welfare` counts.", codes=("welfare",), selects=True
         ),
         _REPORTED,
+        Column("visit_id", "id", "The visit's number in farmrisk's plan, if it is handed back."),
+        Column("inspector_id", "id", "Who made the visit."),
     ),
-    key=("inspection_id", "holding_id", "species", "inspected_on"),
-    one_of=("violation", "inspection_id"),
     dated_by="inspected_on",
+    outcome="violation",
 )
 FINDINGS = Table(
     "findings",
-    "One row per defect found. A visit with no row passed.",
+    "One row per defect found. A visit with no row passed, if the table covers its time.",
     (
         Column("inspection_id", "id", "The visit.", required=True),
         Column("category", "text", "The control category.", required=True, case="lower"),
         _species("Absent means every species of the visit."),
         Column("severity", "code", "How grave.", codes=("minor", "substantial", "severe")),
+        Column("holding_id", "id", "As in `inspections`. Needed where farms share a number."),
+        Column("inspected_on", "date", "The day of the visit. Needed where days share a number."),
     ),
 )
 ANIMALS = Table(
@@ -263,7 +284,11 @@ _FROM_REGISTRIES = (
     LAB_RESULTS,
 )
 _FROM_OFFICE = (TRAVEL_TIMES, INDICATORS)
-LINKABLE = tuple(table.name for table in _FROM_REGISTRIES + _FROM_OFFICE if table.holding_columns)
+LINKABLE = tuple(
+    table.name
+    for table in _FROM_REGISTRIES + _FROM_OFFICE
+    if table.holding_columns and table is not FINDINGS  # which follow their visits
+)
 ID_LINKS = Table(
     "id_links",
     "Joins a table that numbers farms its own way. Counts are split equally between the linked "

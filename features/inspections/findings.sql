@@ -1,15 +1,15 @@
 -- One row per visited holding and category of finding. A holding with none has one empty row.
-WITH visits AS (
-    SELECT holding, inspection_id, count(*) OVER (PARTITION BY holding) AS visits
-    FROM inspections
+WITH judged AS (
+    SELECT holding, species, inspected_on, count(*) OVER (PARTITION BY holding) AS visits
+    FROM visits
     SEMI JOIN wanted USING (holding)
-    WHERE known_on < $as_of AND species = $species
+    WHERE species = $species AND violation IS NOT NULL AND (itemised OR NOT violation)
 ),
 counts AS (
     SELECT holding, visits, category::VARCHAR AS category, count(category) AS found,
         count(*) FILTER (severity IN ('substantial', 'severe')) AS grave
-    FROM visits
-    LEFT JOIN (FROM findings WHERE coalesce(species = $species, true)) USING (inspection_id)
+    FROM judged
+    LEFT JOIN (FROM findings WHERE known_on < $as_of) USING (holding, species, inspected_on)
     GROUP BY ALL
 )
 SELECT

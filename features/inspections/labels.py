@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from features.inspections.known import gather_visits
 from features.scope import MACROS
 from features.settings import FeatureSettings
 from registries.database import fetch_sql, run_sql
@@ -24,6 +25,7 @@ def label_holdings(
 ) -> pd.DataFrame:
     """`violation_share` and `at_risk` of each holding visited in the half-open `span`."""
     run_sql(extracts.db, MACROS)
+    gather_visits(extracts.db, extracts, known_by)
     labels = fetch_sql(
         extracts.db,
         Path(__file__).with_suffix(".sql"),
@@ -31,7 +33,6 @@ def label_holdings(
         kinds=list(kinds),
         start=span[0],
         end=span[1],
-        known_by=known_by,
         half_life=settings.label_half_life_years,
     )
     return labels.to_pandas().set_index("holding_id")

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from features.columns import Columns
+from features.inspections.known import gather_visits
 from features.scope import Scope
 from registries.database import fetch_sql
 from registries.extracts.loading import Extracts
@@ -18,6 +19,7 @@ def inspection_features(scope: Scope) -> tuple[Columns, bool]:
     """The features, and whether the inspections cover any time before the as-of date."""
     years = replace(scope.window, start=date.min).of(scope.extracts, "inspections").years
     half_life = scope.settings.label_half_life_years
+    gather_visits(scope.db, scope.extracts, scope.window.as_of)
     columns = scope.columns(_SQL / "history.sql", years=max(years or 0, 1), half_life=half_life)
     if scope.has("findings"):
         columns |= scope.columns(_SQL / "findings.sql")
@@ -25,4 +27,8 @@ def inspection_features(scope: Scope) -> tuple[Columns, bool]:
 
 
 def known_visits(extracts: Extracts, as_of: date) -> pd.DataFrame:
-    return fetch_sql(extracts.db, _SQL / "visits.sql", as_of=as_of).to_pandas()
+    """One row per holding, species and day. `violation` is missing while it is not known."""
+    gather_visits(extracts.db, extracts, as_of)
+    visits = fetch_sql(extracts.db, _SQL / "visits.sql", as_of=as_of).to_pandas()
+    texts = dict.fromkeys(("severity", "visit_id", "inspector_id"), "str")
+    return visits.astype({"violation": "boolean", **texts})

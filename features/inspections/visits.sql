@@ -1,18 +1,17 @@
 -- One row per known visit and species, with its findings.
+WITH found AS (
+    SELECT
+        holding, species, inspected_on,
+        list(DISTINCT category ORDER BY category) AS findings,
+        arg_max(severity, list_position(['minor', 'substantial', 'severe'], severity)) AS severity
+    FROM findings
+    WHERE known_on < $as_of
+    GROUP BY ALL
+)
 SELECT
-    holding_id,
-    visit.species::VARCHAR AS species,
-    inspected_on::TIMESTAMP AS inspected_on,
-    kind::VARCHAR AS kind,
-    announced,
-    violation,
-    coalesce(list(DISTINCT category::VARCHAR ORDER BY category::VARCHAR) FILTER (category IS NOT NULL), [])
-        AS findings
-FROM inspections AS visit
+    holding_id, species, inspected_on::TIMESTAMP AS inspected_on, kind, kinds, announced, violation,
+    coalesce(findings, []) AS findings, severity, visit_id, inspector_id
+FROM visits
 JOIN holdings USING (holding)
-LEFT JOIN findings AS finding
-    ON finding.inspection_id = visit.inspection_id
-    AND coalesce(finding.species::VARCHAR, visit.species::VARCHAR) = visit.species::VARCHAR
-WHERE known_on < $as_of
-GROUP BY ALL
-ORDER BY ALL;
+LEFT JOIN found USING (holding, species, inspected_on)
+ORDER BY holding_id, species, inspected_on;

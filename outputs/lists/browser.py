@@ -86,7 +86,8 @@ def write_browser_page(
 
 def visit_results(visits: pd.DataFrame, _: Translator) -> pd.Series:
     results = np.full(len(visits), _("no violation"), object)
-    found = visits["violation"].to_numpy()
+    results[visits["violation"].isna().to_numpy()] = _("result not known")
+    found = visits["violation"].to_numpy(bool, na_value=False)
     results[found] = [
         _("violation") + (": " + ", ".join(map(_.term, findings)) if len(findings) else "")
         for findings in visits.loc[found, "findings"]

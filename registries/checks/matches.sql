@@ -5,11 +5,8 @@ FROM links
 WHERE source <> 'holdings'
 GROUP BY source
 UNION ALL
-SELECT 'findings', 'inspections', count(*), count(*) FILTER (EXISTS (
-    FROM raw_inspections i
-    WHERE i.inspection_id = f.inspection_id AND coalesce(f.species, i.species) = i.species
-))
-FROM raw_findings f
+SELECT 'findings', 'inspections', count(*), (SELECT count(DISTINCT finding) FROM claims)
+FROM raw_findings
 UNION ALL
 -- Animals are keyed by a hash, so every n-th key is a fair sample of a national table.
 SELECT 'cattle_events', 'animals', count(*) * $every, $every * count(*) FILTER (

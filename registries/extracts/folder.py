@@ -72,6 +72,7 @@ def read_folder(
                     f"{name}: the table is missing{though}. Save it as {name}.csv, .xlsx or "
                     f".parquet, or set files under {section(name)}, which `farmrisk init` drafts."
                 )
+    db.execute("DELETE FROM raw_inspections WHERE inspected_on IS NULL")  # "never inspected"
     headers = reports.get("inspections", TableReport()).columns
     if "findings" in reports and headers and "inspection_id" not in headers:
         stops.append("inspections: the column `inspection_id` is missing, which findings refer to.")
@@ -83,4 +84,4 @@ def _as_needed(table: Table, findings: bool) -> Table:
     if table.name != "inspections" or findings:
         return table
     columns = (replace(c, required=True) if c.name == "violation" else c for c in table.columns)
-    return replace(table, columns=tuple(columns), one_of=())
+    return replace(table, columns=tuple(columns))

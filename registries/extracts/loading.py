@@ -6,6 +6,7 @@ from pathlib import Path
 
 from registries.checks.coverage import Span, covered_span
 from registries.checks.joins import Match, match_rates, match_stops, numbering_stops
+from registries.checks.results import result_stops
 from registries.countries import CH, Country
 from registries.database import Database, literal, run_sql
 from registries.errors import UserError
@@ -128,13 +129,15 @@ def survey_extracts(
     link_holdings(db)
     _type_breeds(db, country)
     named = "animals" in read.reports and "name" in read.reports["animals"].columns
-    for step in ("holdings", "records", "cattle"):
+    for step in ("holdings", "inspections", "records", "cattle"):
         run_sql(db, Path(__file__).with_name(f"{step}.sql"), named=named)
     _count_days(db)
     matches = match_rates(db, read.reports)
-    stops = read.stops + numbering_stops(db)
+    stops = read.stops + numbering_stops(db) + result_stops(db, read.reports)
     stops += match_stops(matches, read.reports, settings.min_matched_share)
-    db.execute("DROP MACRO TABLE links_of; DROP TABLE links; DROP TABLE breed_types")
+    db.execute(
+        "DROP MACRO TABLE links_of; DROP TABLE links; DROP TABLE claims; DROP TABLE breed_types"
+    )
     for name in TABLES:
         db.execute(f"DROP TABLE IF EXISTS raw_{name}")
     contradictions = {}

@@ -1,30 +1,5 @@
 -- The smaller dated and yearly tables, keyed by holding: one row per input row and linked holding.
 
-CREATE TABLE findings AS
-SELECT inspection_id, category, species, severity FROM raw_findings ORDER BY ALL;
-
--- One visit entered under two numbers of the same holding is one visit.
-CREATE TABLE inspections AS
-WITH visits AS (
-    SELECT
-        holding, i.species, inspected_on, inspection_id,
-        coalesce(violation, EXISTS (
-            FROM findings f
-            WHERE f.inspection_id = i.inspection_id AND coalesce(f.species, i.species) = i.species
-        )) AS violation,
-        coalesce(kind, 'routine') AS kind,
-        coalesce(announced, true) AS announced,
-        greatest(inspected_on, reported_on) AS known_on,
-        source_id
-    FROM raw_inspections i JOIN links_of('inspections') ON source_id = holding_id
-)
-SELECT * EXCLUDE (source_id)
-FROM visits
-QUALIFY source_id = min(source_id) OVER (
-    PARTITION BY holding, species, inspected_on, inspection_id, violation, kind, announced, known_on
-)
-ORDER BY ALL;
-
 CREATE TABLE pig_transports AS
 SELECT
     o.holding AS origin, d.holding AS destination, event_date,

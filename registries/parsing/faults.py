@@ -8,6 +8,8 @@ from registries.parsing.styles import Style
 from registries.parsing.vocabulary import IGNORE, fold
 from registries.schema import DATES
 
+_NEVER = ("never", "nie", "noch nie", "jamais", "mai")
+
 
 def faults_of(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str:
     """NULL for a sound row. A fault of the whole row hides those of its cells."""
@@ -26,6 +28,7 @@ def faults_of(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str
         WHEN {header or "false"} THEN [{_fault(problems.HEADER)}]
         WHEN {ragged} THEN [{_fault(problems.RAGGED)}]
         {left_out}
+        WHEN {_is_placeholder(cells, rules)} THEN NULL
         ELSE faults_among([{", ".join(_cell_faults(cells, rules))}]) END"""
 
 
@@ -63,13 +66,30 @@ def _cell_faults(cells: list[Cell], rules: Rules) -> list[str]:
 
 
 def _is_needed(cell: Cell, rules: Rules) -> bool:
-    return cell.column.required and cell.column.name not in rules.table.one_of
+    column = cell.column
+    return column.required and not column.pending and column.name not in rules.table.one_of
+
+
+def _is_placeholder(cells: list[Cell], rules: Rules) -> str:
+    """The row by which an export says "never inspected"."""
+    named = {cell.column.name: cell for cell in cells}
+    if not rules.table.outcome or rules.table.dated_by not in named:
+        return "false"
+    day, outcome = named[rules.table.dated_by].text, named.get(rules.table.outcome)
+    never = f"is_no_date({day}) OR is_zero({day}) OR lower(trimmed({day})) IN {_NEVER}"
+    if outcome:
+        never = f"({never}) AND {outcome.value} IS DISTINCT FROM 'true'"
+    traces = [cell for cell in cells if cell is outcome or cell.column.name == "inspection_id"]
+    untouched = [f"is_blank({day})", *(_is_unset(cell, rules) for cell in traces)]
+    return f"({never}) OR ({' AND '.join(untouched)})"
 
 
 def _is_unset(cell: Cell, rules: Rules) -> str:
     tests = [f"is_blank({cell.text})"]
     if cell.column.kind in DATES:
         tests.append(f"is_no_date({cell.text})")
+    if words := ", ".join(map(literal, cell.column.pending)):
+        tests.append(f"lower(trimmed({cell.text})) IN ({words})")
     if cell.column.zero_is_missing:
         tests.append(f"is_zero({cell.text})")
     for theirs, ours in rules.mapping.codes.get(cell.column.name, {}).items():

@@ -7,7 +7,7 @@ from datetime import datetime
 from registries.database import Database
 from registries.parsing.cells import Cell
 from registries.parsing.rules import Rules
-from registries.parsing.vocabulary import IGNORE, codes_of, known_codes, recognise
+from registries.parsing.vocabulary import IGNORE, codes_of, fold, known_codes, recognise
 from registries.schema import DATES, NUMBERS
 from registries.sources.source import RawRows
 
@@ -113,4 +113,14 @@ def _codes(db: Database, rows: str, cell: Cell, rules: Rules) -> dict[str, str]:
     ).fetchall()
     texts = [*(text for (text,) in found), *codes_of(cell.column)]
     own = rules.mapping.codes.get(cell.column.name, {})
-    return {t: code for t in texts if (code := recognise(cell.column, t, own, rules.country))}
+    codes = {t: code for t in texts if (code := recognise(cell.column, t, own, rules.country))}
+    return _counts(texts, own) | codes if cell.column.counts else codes
+
+
+def _counts(texts: list[str], own: dict[str, str]) -> dict[str, str]:
+    """Numbers that say how many. Without a 0, or with only nines beyond 1, they may be codes."""
+    numbers = {text: fold(text) for text in texts if fold(text).isdecimal()}
+    several = set(numbers.values()) - {"0", "1", "9", "99", "999"}
+    if "0" not in numbers.values() or not several:
+        return {}
+    return {text: "true" for text, n in numbers.items() if n not in ("0", *map(fold, own))}

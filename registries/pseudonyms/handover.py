@@ -21,6 +21,7 @@ _DISGUISES = {
     **{name: f"pseudonym('H', {name})" for name in (*HOLDING_COLUMNS, "source_id")},
     **{name: f"pseudonym('A', ear_tag({name}))" for name in ("animal_id", "dam_id")},
     "inspection_id": "pseudonym('I', inspection_id)",
+    "inspector_id": "pseudonym('P', inspector_id)",
     "name": "if(is_real_name(name), 'real', 'technical')",
     "east": "cell_centre(grid_east(east, north), 1000)::INTEGER",
     "north": "cell_centre(grid_north(east, north), 1000)::INTEGER",

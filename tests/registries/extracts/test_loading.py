@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from features.inspections.known import gather_visits
 from pipelines.settings import load_settings
 from registries.checks.coverage import Span, ThinMonth, covered_span, thin_months
 from registries.errors import UserError
@@ -49,7 +50,8 @@ def test_findings_decide_welfare_visits(load):
         "H1,pigs,2020-01-01,K1,Tierschutz\nH2,pigs,2020-01-01,K2,\nH3,pigs,2020-01-01,K3,Hygiene\n",
         findings="inspection_id,category,species,severity\nK1,Water,pigs,wesentlich\nK2,light,,NK\n",
     )
-    assert rows(found, "SELECT holding, species, violation, kind, announced FROM inspections") == [
+    gather_visits(found.db, found, date.max)
+    assert rows(found, "SELECT holding, species, violation, kind, announced FROM visits") == [
         (0, "cattle", False, "routine", True),
         (0, "pigs", True, "routine", True),
         (1, "pigs", False, "routine", True),

@@ -1,0 +1,21 @@
+"""Make visits of the rows of `inspections` that were known before a day."""
+
+from datetime import date
+from pathlib import Path
+
+from registries.database import Database, run_sql
+from registries.extracts.loading import Extracts
+
+# The kind that a trip with several purposes goes by. A suspicion biases whatever else was done.
+_PRECEDENCE = ["suspicion", "routine", "random", "risk", "follow_up", "other"]
+
+
+def gather_visits(session: Database, extracts: Extracts, before: date) -> None:
+    """Create the session's table `visits`."""
+    run_sql(
+        session,
+        Path(__file__).with_suffix(".sql"),
+        before=before,
+        kinds_by_precedence=_PRECEDENCE,
+        with_findings=extracts.has("findings"),
+    )
