@@ -12,6 +12,7 @@ from pipelines.commands.behaviour import behaviour
 from pipelines.commands.check import check
 from pipelines.commands.finished import explain, reveal, verify
 from pipelines.commands.init import init
+from pipelines.commands.options import may_show_records, say
 from pipelines.commands.patterns import patterns
 from pipelines.commands.pseudonymise import pseudonymise
 from pipelines.commands.routes import routes
@@ -50,10 +51,10 @@ def main() -> None:
     try:
         farmrisk()
     except (UserError, OSError) as error:
-        click.echo(f"farmrisk: {error}", err=True)
+        say(f"farmrisk: {error}")
         sys.exit(2)
     except Exception as error:
-        if sys.stderr.isatty() or os.environ.get("FARMRISK_DEBUG"):
+        if may_show_records(sys.stderr):
             raise
-        click.echo(without_message(error), err=True)
+        say(without_message(error))
         sys.exit(1)

@@ -10,7 +10,7 @@ from models.planning.capacity import share_capacity
 from models.planning.owed import YEAR, owed_visits
 from models.planning.visits import PlanBasis, no_visits
 from models.settings import PlanSettings
-from registries.errors import UserError
+from registries.errors import UserError, private
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def make_basis(
     if unknown := (added | removed) - set(holdings.index):
         raise UserError(
             f"The overrides name {len(unknown)} holding(s) that are not ranked, such as "
-            f"{min(unknown)!r}. Is it closed, or spelled another way in `holdings`?"
+            f"{private(repr(min(unknown)))}. Is it closed, or spelled another way in `holdings`?"
         )
     owed = owed_visits(holdings, visits, plan_from, records_from, settings)
     cantons = holdings["canton"]

@@ -13,6 +13,7 @@ from pipelines.commands.options import (
     date_option,
     extracts_argument,
     require_new_file,
+    tell,
 )
 from registries.errors import UserError
 from registries.species import MOVEMENT_TABLES
@@ -46,7 +47,7 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
             stops.append(str(error))
         for title, lines in _sections(found, extracts, as_of):
             if lines:
-                click.echo("\n  ".join([title, *lines]) + "\n")
+                tell("\n  ".join([title, *lines]) + "\n")
         if rejects:
             write_rejects(rejected_rows(found), rejects)
     if stops:
@@ -59,6 +60,7 @@ def _sections(
 ) -> Iterator[tuple[str, list[str]]]:
     from registries.extracts.quality import assess_quality
     from registries.parsing.problems import describe
+    from registries.parsing.quoting import quote_header
 
     quality = assess_quality(found, as_of)
     spans = {found.read_as(t): f"  {s.start} to {s.end}" for t, s in quality.coverage.items()}
@@ -89,7 +91,7 @@ def _sections(
         [
             *(path.relative_to(folder).as_posix() for path in found.unread[:20]),
             *(
-                f"{name}: the headers {', '.join(map(repr, report.unused_headers[:20]))}"
+                f"{name}: the headers {', '.join(map(quote_header, report.unused_headers[:20]))}"
                 for name, report in found.reports.items()
                 if report.unused_headers
             ),

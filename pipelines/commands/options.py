@@ -1,12 +1,15 @@
 """Arguments and options that several commands share."""
 
+import os
+import sys
 from collections.abc import Callable
 from datetime import date, datetime
 from pathlib import Path
+from typing import TextIO
 
 import click
 
-from registries.errors import UserError
+from registries.errors import UserError, for_a_log, in_full
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -38,4 +41,22 @@ def require_new_file(path: Path | None, option: str) -> None:
 
 def say(message: str) -> None:
     """Show progress. Results go to standard output; this does not."""
-    click.echo(message, err=True)
+    click.echo(_fit_for(sys.stderr, message), err=True)
+
+
+def tell(message: str) -> None:
+    """Show a result."""
+    click.echo(_fit_for(sys.stdout, message))
+
+
+def may_show_records(stream: TextIO) -> bool:
+    """What does not go to a terminal may end up in a log, or in a cron job's mail."""
+    return stream.isatty() or bool(os.environ.get("FARMRISK_DEBUG"))
+
+
+def _fit_for(stream: TextIO, message: str) -> str:
+    if may_show_records(stream) or for_a_log(message) == message:
+        return in_full(message)
+    text = for_a_log(message).rstrip("\n")
+    hint = "  (... stands for cells that are shown only at a terminal, or with FARMRISK_DEBUG=1)"
+    return f"{text}\n{hint}" + "\n" * message.endswith("\n")

@@ -5,7 +5,14 @@ from pathlib import Path
 
 import click
 
-from pipelines.commands.options import FILE, NEW_PATH, config_option, extracts_argument, out_option
+from pipelines.commands.options import (
+    FILE,
+    NEW_PATH,
+    config_option,
+    extracts_argument,
+    out_option,
+    tell,
+)
 from registries.errors import UserError
 
 
@@ -59,5 +66,5 @@ def pseudonymise(
         if result.dropped[name]:
             hint = " (--keep hands one over)" if name == "indicators" else ""
             lines.append(f"Dropped columns: {', '.join(map(repr, result.dropped[name]))}{hint}")
-        click.echo("\n  ".join(lines))
+        tell("\n  ".join(lines))
     click.echo(f"Hand over {out}. Keep {codebook} and the key.")

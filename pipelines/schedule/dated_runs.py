@@ -16,7 +16,7 @@ from prefect import flow
 from pipelines.commands.options import say
 from pipelines.failures import StepFailed
 from pipelines.job.request import Request
-from registries.errors import UserError
+from registries.errors import UserError, in_full
 
 _DATED = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]T*Z"
 
@@ -49,7 +49,7 @@ def scheduled_run(
         say(f"Failed at {failure}. See {note}")
         text = [f"{error}\n"] if isinstance(error, UserError) else traceback.format_exception(error)
         with suppress(OSError):
-            note.write_text("".join(text), encoding="utf-8")
+            note.write_text(in_full("".join(text)), encoding="utf-8")
         raise
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from registries.database import Database, run_sql, value_of
+from registries.errors import private
 from registries.parsing.problems import LEFT_OUT
 from registries.parsing.reading import TableReport
 from registries.tables import TABLES
@@ -57,14 +58,17 @@ def match_stops(matches: list[Match], reports: dict[str, TableReport], least: fl
 def numbering_stops(db: Database) -> list[str]:
     """Numbers that would put a record on the wrong holding, or on none."""
     messages = {
-        "split": "id_links gives {0!r} several holdings, but an animal is in one place. "
+        "split": "id_links gives {0} several holdings, but an animal is in one place. "
         "Number the holdings as this table does, and link the other tables.",
-        "unlinked": "most numbers without a row in id_links are no holding, so {0!r} may equal "
+        "unlinked": "most numbers without a row in id_links are no holding, so {0} may equal "
         "one by chance. Link it, to itself if that is right.",
-        "zeros": "{0!r} is a holding only with leading zeros, which a spreadsheet may have "
+        "zeros": "{0} is a holding only with leading zeros, which a spreadsheet may have "
         "dropped. Export the column as text, or add id_links.",
     }
     of_animals = [name for name, table in TABLES.items() if "animal_id" in table.column_names]
     of_pairs = [name for name, table in TABLES.items() if "origin_id" in table.column_names]
     found = run_sql(db, _SQL / "numbering.sql", of_animals=of_animals, of_pairs=of_pairs).fetchall()
-    return [f"{table}: {messages[fault].format(number)}" for table, fault, number in found]
+    return [
+        f"{table}: {messages[fault].format(private(repr(number)))}"
+        for table, fault, number in found
+    ]

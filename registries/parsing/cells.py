@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from registries.database import Database, literal, quoted
 from registries.errors import UserError
 from registries.parsing.headers import match_header
+from registries.parsing.quoting import quote_header
 from registries.parsing.rules import Rules
 from registries.schema import DATES, NUMBERS, Column
 from registries.sources.source import RawRows
@@ -44,7 +45,7 @@ def find_cells(db: Database, rules: Rules, raw: RawRows, earlier: list[Column]) 
     names = [*_RESERVED, *rules.table.column_names]
     for name in further.values():
         if name.lower() in names:
-            raise UserError(f"the header {name!r} is doubled or reserved. Rename it.")
+            raise UserError(f"the header {quote_header(name)} is doubled or reserved. Rename it.")
         names.append(name.lower())
     texts = _mostly_text(db, raw, [i for i in further if not _stores_numbers(raw, i)])
     for i, name in further.items():

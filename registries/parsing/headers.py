@@ -1,8 +1,10 @@
 """Tell which of a file's headers holds which declared column."""
 
+import re
 from difflib import get_close_matches
 
-from registries.errors import UserError
+from registries.errors import UserError, private
+from registries.parsing.quoting import quote_header
 from registries.parsing.rules import Rules
 from registries.parsing.vocabulary import fold, spellings
 from registries.settings import section
@@ -40,9 +42,10 @@ def match_header(rules: Rules, header: list[str]) -> dict[str, int]:
     """Column -> position. Raises UserError for missing and doubled columns, all at once."""
     found = candidates(rules, header)
     setting = section(rules.table.name, "columns")
+    is_header = bool(found) and not any(re.fullmatch(r"\d[\d./: -]*", text) for text in header)
     problems = [
-        f"{' and '.join(repr(header[i]) for i in positions)} could each be `{name}`. "
-        f"Name the right one under {setting}, or rename one if they are spelled alike."
+        f"{' and '.join(quote_header(header[i], is_header) for i in positions)} could each be "
+        f"`{name}`. Name the right one under {setting}, or rename one if they are spelled alike."
         for name, positions in found.items()
         if len(positions) > 1
     ]
@@ -51,13 +54,14 @@ def match_header(rules: Rules, header: list[str]) -> dict[str, int]:
     for column in rules.table.columns:
         wanted = rules.mapping.columns.get(column.name)
         if column.name not in found | rules.mapping.constants and (column.required or wanted):
-            guess = get_close_matches(wanted or column.name, spare, 1) or ["its header"]
+            near = get_close_matches(wanted or column.name, spare, 1)
+            guess = [text if is_header else private(text) for text in near] or ["its header"]
             problems.append(
                 f"the column `{wanted or column.name}` is missing. Add it, or write "
                 f'{column.name} = "{guess[0]}" under {setting}.'
             )
     if problems:
-        shown = ", ".join(repr(text[:40]) for text in header[:30])
+        shown = ", ".join(quote_header(text, is_header) for text in header[:30])
         raise UserError("\n  ".join([*problems, f"The headers found are {shown}."]))
     return {name: positions[0] for name, positions in found.items()}
 

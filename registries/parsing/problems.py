@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from registries.parsing.quoting import quote_cells
 from registries.parsing.vocabulary import IGNORE, codes_of
 from registries.schema import Column, Table
 from registries.settings import section
@@ -20,7 +21,7 @@ _SHOWN = 12  # kinds of problem per table
 
 @dataclass(frozen=True)
 class Problem:
-    """Rows of one file that share a fault. The examples quote cells: keep them out of logs."""
+    """Rows of one file that share a fault."""
 
     file: str
     column: str
@@ -36,6 +37,16 @@ class Problem:
         )
         count = f"{self.rows:,} row{'s' * (self.rows != 1)}"
         return f"{place}: {self.problem} in {count}: {examples}. {self.remedy}".strip()
+
+
+def examples_of(
+    table: Table, column: str, found: list[tuple[int, str]]
+) -> tuple[tuple[int, str], ...]:
+    """Mark what is private. A value is a cell in quotation marks, or points to another row."""
+    kind = table.column(column).kind if column in table.column_names else "text"
+    cells = [value for _, value in found if value.startswith("'")]
+    shown = dict(zip(cells, quote_cells(kind, [cell[1:-1] for cell in cells]), strict=True))
+    return tuple((row, shown.get(value, value)) for row, value in sorted(found))
 
 
 def describe(problems: tuple[Problem, ...]) -> list[str]:

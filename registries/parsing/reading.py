@@ -10,7 +10,15 @@ from registries.countries import CH
 from registries.database import Database, quoted, run_sql, value_of
 from registries.errors import UserError
 from registries.parsing.parts import Part, append_part, create_table, damage_explained, open_sheets
-from registries.parsing.problems import BLANK, CONFLICT, HARMLESS, Problem, describe, remedy
+from registries.parsing.problems import (
+    BLANK,
+    CONFLICT,
+    HARMLESS,
+    Problem,
+    describe,
+    examples_of,
+    remedy,
+)
 from registries.parsing.repeats import mark_repeats
 from registries.parsing.rules import Rules, mapping_mistakes
 from registries.parsing.vocabulary import MISSING
@@ -152,7 +160,12 @@ def _place(db: Database, table: Table, parts: list[Part]) -> tuple[Problem, ...]
     db.execute("DROP VIEW placed; DROP TABLE places")
     return tuple(
         Problem(
-            file, column, problem, rows, tuple(sorted(examples)), remedy(table, column, problem)
+            file,
+            column,
+            problem,
+            rows,
+            examples_of(table, column, examples),
+            remedy(table, column, problem),
         )
         for file, column, problem, rows, examples in found
     )

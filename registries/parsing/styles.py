@@ -6,6 +6,7 @@ from datetime import datetime
 
 from registries.database import Database
 from registries.parsing.cells import Cell
+from registries.parsing.quoting import quote_cells
 from registries.parsing.rules import Rules
 from registries.parsing.vocabulary import IGNORE, codes_of, fold, known_codes, recognise
 from registries.schema import DATES, NUMBERS
@@ -103,7 +104,10 @@ def _forms(db: Database, rows: str, cells: list[Cell], form: str) -> dict[str, s
         FROM (SELECT unnest([{texts}]) AS t, unnest(range({len(cells)})) AS i FROM {rows})
         WHERE form IS NOT NULL GROUP BY form"""
     ).fetchall()
-    return {name: f"{text!r} in `{cells[i].column.name}`" for name, text, i in found}
+    return {
+        name: f"{quote_cells(cells[i].column.kind, [text])[0]} in `{cells[i].column.name}`"
+        for name, text, i in found
+    }
 
 
 def _codes(db: Database, rows: str, cell: Cell, rules: Rules) -> dict[str, str]:

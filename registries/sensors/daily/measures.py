@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 import pandas as pd
 
 from registries.database import Database, fetch_sql, value_of
-from registries.errors import UserError
+from registries.errors import UserError, private
 from registries.parsing.reading import read_table
 from registries.schema import Column, Table
 
@@ -62,8 +62,9 @@ def read_daily(
     shared = frame.loc[frame["two_holdings"], "animal_id"].value_counts()
     if (shared > 3).any() and (shared / frame["animal_id"].value_counts()).max() > 0.25:
         raise UserError(
-            f"{path.name}: animal {shared.index[0]} is on two holdings on {shared.iloc[0]} days. "
-            "Make animal_id unique across holdings, for instance by prefixing the holding."
+            f"{path.name}: animal {private(shared.index[0])} is on two holdings on "
+            f"{shared.iloc[0]} days. Make animal_id unique across holdings, for instance by "
+            "prefixing the holding."
         )
     places = [name for name in ("holding_id", "group") if frame[name].notna().any()]
     means, hours = (
