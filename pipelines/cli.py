@@ -7,6 +7,7 @@ import sys
 
 import click
 
+from pipelines.caches import writable_caches
 from pipelines.commands.alarms import alarms
 from pipelines.commands.behaviour import behaviour
 from pipelines.commands.check import check
@@ -49,7 +50,8 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 100)  # imports otherwise spend a sixth of their time collecting
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
-        farmrisk()
+        with writable_caches():
+            farmrisk()
     except (UserError, OSError) as error:
         say(f"farmrisk: {error}")
         sys.exit(2)

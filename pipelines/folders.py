@@ -1,5 +1,6 @@
 """Private output folders that appear whole or not at all."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from registries.errors import UserError
+from registries.errors import PassingFault, UserError
 
 _PREFIX = ".farmrisk-work-"
 
@@ -34,19 +35,48 @@ def work_folder(parent: Path | None = None) -> Iterator[Path]:
 def new_folder(out: Path) -> Iterator[Path]:
     """Yield a folder to fill, which becomes `out` if the block succeeds."""
     out = out.resolve()
-    require_vacant(out)
-    out.parent.mkdir(parents=True, exist_ok=True)
+    require_usable(out)
     with work_folder(out.parent) as work:
         draft = work / "draft"
         draft.mkdir(mode=0o700)
         yield draft
-        require_vacant(out)
+        _flush(draft)
+        _require_vacant(out)
         if out.exists():
             out.rmdir()
         draft.rename(out)
 
 
-def require_vacant(out: Path) -> None:
+def require_usable(out: Path) -> None:
+    """Rehearse the last step of a job, so that it cannot fail after all the work is done."""
+    out = out.resolve()
+    _require_vacant(out)
+    if out == Path.cwd():
+        raise UserError("--out is the working folder, which cannot be replaced. Name one in it.")
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with work_folder(out.parent) as work:
+            (work / "draft").mkdir()
+            (work / "draft").rename(work / "renamed")
+            if out.exists():
+                out.rename(work / "aside").rename(out)
+    except OSError as error:
+        raise PassingFault(
+            f"{out} cannot be written ({error.strerror}). It is filled beside its place and then "
+            f"renamed, so it must be no mount point, and {out.parent} must be writable. "
+            "Name a new folder inside a writable one with --out."
+        ) from None
+
+
+def _flush(folder: Path) -> None:
+    """Or a power cut could leave empty files under the name of a finished folder."""
+    for path in folder.rglob("*"):
+        if path.is_file():
+            with path.open("rb+") as file:
+                os.fsync(file.fileno())
+
+
+def _require_vacant(out: Path) -> None:
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(f"{out} exists and is not an empty folder. Name a new one with --out.")
 

@@ -4,9 +4,12 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+import psutil
 
 _MOST = 61  # that Windows allows
 
@@ -25,6 +28,14 @@ def worker_processes(count: int) -> Iterator[ProcessPoolExecutor]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def wait_for_end(pid: int) -> None:
+    """It polls, since on Windows a thread that waits on a pipe can hang the import of NumPy."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.3)
 
 
 def _follow_parent() -> None:

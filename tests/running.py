@@ -18,14 +18,15 @@ def simulated(folder, **world):
     return folder
 
 
-def run_job(extracts, out, settings=None, **choices):
+def run_job(extracts, out, settings=None, times=1, **choices):
     os.environ.update(QUIET_AND_OFFLINE)
     from pipelines.job.flow import main_job
     from pipelines.prefect_setup.steps import Steps
 
     class WithoutServer(Steps):
         def run(self, step, name):
-            return step.fn.__wrapped__
+            work = step.fn.__wrapped__
+            return lambda *args, **kwargs: [work(*args, **kwargs) for _ in range(times)][-1]
 
         def show(self, counts):
             pass

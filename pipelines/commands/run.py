@@ -93,12 +93,12 @@ def _dated(kind: str) -> Path:
 
 
 def _run_job(out: Path, **choices: Any) -> None:
-    from pipelines.folders import require_vacant
+    from pipelines.folders import require_usable
     from pipelines.job.request import Request
     from pipelines.prefect_setup.session import prefect_session
 
     request = Request(out=out, **choices)
-    require_vacant(out)  # says so at once, not after Prefect has started
+    require_usable(out)  # says so at once, not after Prefect has started
     with prefect_session(request.read_settings().machine.prefect_url):
         from pipelines.job.flow import run_flow
 

@@ -1,5 +1,6 @@
 """Read a folder of extracts that no one is still writing to."""
 
+import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -14,6 +15,7 @@ from pipelines.settings import Settings
 from registries.errors import PassingFault, UserError
 from registries.extracts.loading import Extracts
 from registries.species import MOVEMENT_TABLES
+from registries.tables import TABLES
 
 Stamps = dict[Path, tuple[int, int]]  # each file's size and time of change
 
@@ -34,8 +36,10 @@ def read_delivery(request: Request, settings: Settings) -> Delivery:
             with ThreadPoolExecutor(settings.machine.thread_count) as pool:
                 names = (path.relative_to(folder).as_posix() for path in extracts.files)
                 hashes = dict(zip(names, pool.map(file_hash, extracts.files), strict=True))
-        except (UserError, FileNotFoundError):
+        except (UserError, FileNotFoundError) as error:
             _require_unchanged(before, before, _stamps(folder))  # half a file looks like a bad one
+            if request.unattended and _lacks_files(folder, settings):
+                raise PassingFault(str(error)) from None
             raise
         # A new part beside those read means that the delivery was not complete.
         parts, after = {path.parent for path in extracts.files} - {folder}, _stamps(folder)
@@ -45,6 +49,20 @@ def read_delivery(request: Request, settings: Settings) -> Delivery:
         if request.unattended:
             _require_fresh(extracts, as_of, settings)
         return Delivery(extracts, as_of, hashes, database.pop_all())
+
+
+def _lacks_files(folder: Path, settings: Settings) -> bool:
+    """As it does while a share is not mounted, or a delivery is being replaced."""
+    mappings = {name: settings.input.mapping(name) for name in TABLES}
+    needed = [name for name in ("holdings", "inspections") if not mappings[name].files]
+    patterns = [pattern for mapping in mappings.values() for pattern in mapping.files]
+    present = {entry.name.lower().split(".")[0]: entry for entry in folder.glob("*")}
+    folders = [path for name, path in present.items() if name in TABLES and path.is_dir()]
+    return (
+        any(name not in present for name in needed)
+        or not all(any(folder.glob(pattern)) for pattern in patterns)
+        or not all(any(path.iterdir()) for path in folders)
+    )
 
 
 def _require_fresh(extracts: Extracts, as_of: date, settings: Settings) -> None:
@@ -59,13 +77,20 @@ def _require_fresh(extracts: Extracts, as_of: date, settings: Settings) -> None:
 
 
 def _stamps(folder: Path) -> Stamps:
+    """A folder that fails to list raises here, where a search for files would find it empty."""
     stamps = {}
-    for path in folder.rglob("*"):
-        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        if path.is_file() and not hidden:
-            status = path.stat()
-            stamps[path] = status.st_size, status.st_mtime_ns
+    for parent, folders, names in os.walk(folder, onerror=_raise_fault):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for path in (Path(parent, name) for name in names if not name.startswith(".")):
+            if path.is_file():
+                status = path.stat()
+                stamps[path] = status.st_size, status.st_mtime_ns
     return stamps
+
+
+def _raise_fault(error: OSError) -> None:
+    if not isinstance(error, PermissionError):  # such as a disk's lost+found
+        raise error
 
 
 def _require_unchanged(paths: Iterable[Path], before: Stamps, after: Stamps) -> None:

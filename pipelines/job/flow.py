@@ -8,6 +8,7 @@ from models.learning import Model, learn, reuse
 from outputs.stored.risk_model import load_model
 from outputs.stored.run import StoredRun
 from pipelines.commands.options import say
+from pipelines.failures import MAIN_JOB
 from pipelines.folders import new_folder
 from pipelines.job import delivery, inputs, planning, publishing
 from pipelines.job.inputs import Inputs
@@ -30,7 +31,7 @@ write_lists = as_task("Write lists and sheets", publishing.write_lists)
 
 
 @flow(name="farmrisk-run", persist_result=False, validate_parameters=False)
-@sealed("Main job")
+@sealed(MAIN_JOB)
 def run_flow(request: Request) -> list[str]:
     """For `run` and `schedule` alike. Prefect stores `request`, which holds no record."""
     settings = request.read_settings()

@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from pipelines.settings import Settings, load_settings
+from registries.errors import PassingFault
 
 
 @dataclass(frozen=True)
@@ -21,4 +22,13 @@ class Request:
     unattended: bool = False  # then extracts that end long before today are refused
 
     def read_settings(self) -> Settings:
+        if self.unattended:
+            self._require_mounted()  # or the defaults would stand in for its farmrisk.toml
         return load_settings(self.config, self.extracts).with_capacity(self.capacity)
+
+    def _require_mounted(self) -> None:
+        if not any(self.extracts.glob("[!.]*")):
+            raise PassingFault(f"{self.extracts} is missing or empty. Is its share mounted?")
+        for path in filter(None, (self.config, self.overrides)):
+            if not path.exists():
+                raise PassingFault(f"{path} is missing. Is its share mounted?")

@@ -16,15 +16,17 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from pipelines.workers import wait_for_end
 
-def main(scheduling: bool, port: int) -> None:
+
+def main(scheduling: bool, port: int, parent: int) -> None:
     listener = socket.create_server(("127.0.0.1", port))  # clients queue here until we are up
     print(listener.getsockname()[1], flush=True)
     for interruption in (signal.SIGINT, signal.SIGTERM):  # the parent still has that to report
         signal.signal(interruption, signal.SIG_IGN)
     threading.excepthook = _fail
     threading.Thread(target=_serve, args=(listener, scheduling), daemon=True).start()
-    os.read(sys.stdin.fileno(), 1)  # returns when the pipe closes, even if the parent is killed
+    wait_for_end(parent)
     os._exit(0)
 
 
@@ -35,8 +37,13 @@ def _serve(listener: socket.socket, scheduling: bool) -> None:
     import uvicorn
     from prefect.server.api.server import create_app
 
-    if not scheduling:
-        _prepare_database(Path("prefect.db"))
+    database, unfinished = Path("prefect.db"), Path("prefect.db.unfinished")
+    if unfinished.exists() or not database.exists():  # a kill can leave half a database
+        unfinished.touch()
+        for part in (database, *Path().glob("prefect.db-*")):
+            part.unlink(missing_ok=True)
+        _prepare_database(database)
+        unfinished.unlink()
     app = create_app(ephemeral=not scheduling, final=True)
     gc.freeze()
     gc.enable()
@@ -55,9 +62,10 @@ def _prepare_database(database: Path) -> None:
     from prefect.server.database import provide_database_interface
 
     template = user_cache_path("farmrisk") / f"prefect-{version('prefect')}.db"
-    if template.exists():
+    with suppress(OSError):
         shutil.copyfile(template, database)
         return
+    database.unlink(missing_ok=True)
     asyncio.run(provide_database_interface().create_db())
     with suppress(OSError, sqlite3.Error), closing(sqlite3.connect(database)) as migrated:
         template.parent.mkdir(parents=True, exist_ok=True)
@@ -67,4 +75,4 @@ def _prepare_database(database: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1] == "scheduling", int(sys.argv[2]))
+    main(sys.argv[1] == "scheduling", int(sys.argv[2]), int(sys.argv[3]))

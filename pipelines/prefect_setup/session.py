@@ -8,7 +8,8 @@ import secrets
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, chdir, contextmanager
+from importlib import import_module
 from pathlib import Path
 
 from pipelines.failures import StepFailed
@@ -22,6 +23,7 @@ QUIET_AND_OFFLINE = {
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
     "PREFECT_SERVER_ALLOW_EPHEMERAL_MODE": "false",
     "PREFECT_SERVER_UI_ENABLED": "false",
+    "PREFECT_SERVER_MEMOIZE_BLOCK_AUTO_REGISTRATION": "false",  # or it imports every plugin
     "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
     "PREFECT_CLIENT_SERVER_VERSION_CHECK_ENABLED": "false",
     "PREFECT_RESULTS_PERSIST_BY_DEFAULT": "false",
@@ -38,7 +40,7 @@ def prefect_session(
 ) -> Iterator[None]:
     """Use the server at `url`, else start one on loopback behind a password.
 
-    This returns at once, and the server starts while the caller reads. Given a `home` that keeps
+    The server starts while the caller reads. Given a `home` that keeps
     its history, the server also schedules.
     """
     before = dict(os.environ)
@@ -55,6 +57,8 @@ def prefect_session(
         os.environ["PREFECT_API_URL"] = url or stack.enter_context(
             _server(folder, bool(home), port)
         )
+        with chdir(folder):  # away from any .env, prefect.toml or pyproject.toml
+            import_module("prefect.context")
         if url:
             _require_answer()
         try:
@@ -74,11 +78,12 @@ def _server(home: Path, scheduling: bool, port: int) -> Iterator[str]:
         "PREFECT_SERVER_DATABASE_MIGRATE_ON_START": str(scheduling),
     }
     mode = "scheduling" if scheduling else "once"
+    module = "pipelines.prefect_setup.private_server"
     with (
         (home / "server.log").open("w") as log,
         subprocess.Popen(
-            [sys.executable, "-P", "-m", "pipelines.prefect_setup.private_server", mode, str(port)],
-            stdin=subprocess.PIPE,
+            [sys.executable, "-P", "-m", module, mode, str(port), str(os.getpid())],
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=log,
             env=os.environ | own,

@@ -5,10 +5,12 @@ Import this inside `prefect_session`.
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
+import httpx
 from prefect import Task, task
 from prefect.artifacts import create_table_artifact
 from prefect.cache_policies import NO_CACHE
@@ -77,7 +79,8 @@ class Steps:
         """Leave the counts and timings with the flow run, as an artifact."""
         figures = counts | {f"Seconds: {name}": value for name, value in self.seconds.items()}
         rows = [{"figure": name, "value": value} for name, value in figures.items()]
-        create_table_artifact(rows, key="farmrisk-run", description=flow_run.name)
+        with suppress(httpx.HTTPError):  # an outage must not cost a finished run
+            create_table_artifact(rows, key="farmrisk-run", description=flow_run.name)
 
 
 def _may_pass(_task: Any, _run: Any, state: Any) -> bool:

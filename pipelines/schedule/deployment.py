@@ -1,7 +1,9 @@
 """Serve the scheduled deployment."""
 
+import asyncio
 import hashlib
 import os
+import time
 import zoneinfo
 from pathlib import Path
 from typing import Any
@@ -9,9 +11,12 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from pipelines.commands.options import say
+from pipelines.folders import require_usable
 from pipelines.prefect_setup.session import prefect_session
 from pipelines.settings import load_settings
 from registries.errors import UserError
+
+_WAIT_SECONDS = 10  # between calls to a server that is away
 
 
 def serve(cron: str, timezone: str, port: int, out: Path, extracts: Path, **choices: Any) -> None:
@@ -21,23 +26,25 @@ def serve(cron: str, timezone: str, port: int, out: Path, extracts: Path, **choi
     home = out / ".prefect"
     out.mkdir(mode=0o700, parents=True, exist_ok=True)
     home.mkdir(mode=0o700, exist_ok=True)
-    parameters = {"extracts": extracts, "out": out, **choices}
+    require_usable(out / ".rehearsal")
+    patience = settings.schedule.model_dump(include={"retries", "retry_seconds"})
+    parameters = {"extracts": extracts, "out": out, **choices, **patience}
     try:
         with FileLock(home / "serving.lock", timeout=0):
             os.chdir(home)  # runs start here, away from any prefect.toml or module of that name
             with prefect_session(settings.machine.prefect_url, home, port):
-                _serve(cron, timezone, parameters, home)
+                _serve(cron, timezone, parameters, home, bool(settings.machine.prefect_url))
     except Timeout:
         raise UserError(f"Another `farmrisk schedule` already serves {out}.") from None
 
 
-def _serve(cron: str, timezone: str, parameters: dict[str, Any], home: Path) -> None:
-    import prefect
-    from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+def _serve(
+    cron: str, timezone: str, parameters: dict[str, Any], home: Path, offices_server: bool
+) -> None:
     from prefect.deployments.runner import EntrypointType
     from prefect.schedules import Cron
 
-    from pipelines.schedule.dated_runs import scheduled_run
+    from pipelines.schedule.dated_runs import SCHEDULER_PID, scheduled_run
 
     try:
         when = Cron(cron, timezone=timezone)
@@ -46,15 +53,12 @@ def _serve(cron: str, timezone: str, parameters: dict[str, Any], home: Path) -> 
             f'{cron!r} is no cron expression. "0 5 * * 1" is Mondays at five.'
         ) from None
     name = "farmrisk-" + hashlib.sha256(str(parameters["out"]).encode()).hexdigest()[:8]
-    deployment = scheduled_run.to_deployment(
+    deployment: Any = scheduled_run.to_deployment(
         name,
         schedule=when,
         paused=False,
         parameters=parameters,
-        # A run that falls due during another is dropped, not queued.
-        concurrency_limit=ConcurrencyLimitConfig(
-            limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW
-        ),
+        concurrency_limit=None,  # a kill would hold its slot for good; a file lock keeps runs apart
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
     access = (
@@ -63,5 +67,44 @@ def _serve(cron: str, timezone: str, parameters: dict[str, Any], home: Path) -> 
         if key in os.environ
     )
     (home / "access.env").write_text("".join(access), encoding="utf-8")
-    say(f"Serving {scheduled_run.name}/{name} at {os.environ['PREFECT_API_URL']}. Ctrl-C stops it.")
-    prefect.serve(deployment, limit=2, print_starting_message=False)  # type: ignore[arg-type]
+    os.environ[SCHEDULER_PID] = str(os.getpid())
+    say(f"Serving {deployment.full_name} at {os.environ['PREFECT_API_URL']}. Ctrl-C stops it.")
+    _keep_serving(deployment, offices_server)
+
+
+def _keep_serving(deployment: Any, offices_server: bool) -> None:
+    """Prefect's runner gives up on a server that is away for half a minute, so start another."""
+    from prefect.runner import Runner
+
+    from pipelines.schedule.recovery import close_stale_runs, make_up_run
+
+    owed = away = False
+    while True:
+        # Never paused, so that a run that falls due while we are stopped is known to be missed.
+        runner = Runner(limit=2, pause_on_shutdown=False)
+        try:
+            owed = close_stale_runs(deployment.full_name) or owed
+            registered: Any = runner.add_deployment(deployment)
+            if away:
+                say("The Prefect server answers again.")
+            if owed:
+                make_up_run(registered)
+                say("Making up for a run that was missed or cut short.")
+            owed = away = False
+            asyncio.run(runner.start())
+            return
+        except KeyboardInterrupt:
+            return
+        except Exception as error:
+            if runner.stopping:
+                return
+            cause = type(error).__name__
+            if not offices_server:
+                raise UserError(
+                    f"The private Prefect server failed ({cause}); see .prefect/server.log in "
+                    "--out. Start `schedule` again. Deleting .prefect loses only Prefect's history."
+                ) from None
+            if not away:
+                say(f"The Prefect server does not serve ({cause}). Waiting for it.")
+            away = True
+        time.sleep(_WAIT_SECONDS)

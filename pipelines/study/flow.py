@@ -107,14 +107,11 @@ def _prepare(study: Study, say: Say) -> tuple[dict[str, Dataset], dict]:
 
 
 def _run_flow(study: Study, jobs: list[Job], memory: int, say: Say) -> None:
-    """Prefect sends the flow to a worker with every task, so it must hold paths and no data."""
     from prefect import flow
 
     from pipelines.prefect_setup.steps import sealed
 
-    runner = workers.cluster_runner(study.cluster) if study.cluster else None
-
-    @flow(name="farmrisk-study", task_runner=runner)
+    @flow(name="farmrisk-study")
     @sealed("Repeats")
     def experiment() -> None:
         _finish_repeats(study, jobs, memory, say)
@@ -133,7 +130,7 @@ def _finish_repeats(study: Study, jobs: list[Job], memory: int, say: Say) -> Non
     if not missing:
         return
     if study.cluster:
-        endings = workers.on_cluster(missing, bool(study.settings.machine.prefect_url))
+        endings = workers.on_cluster(missing, study.cluster)
     else:
         fitting = max(1, psutil.virtual_memory().available // memory)
         processes = min(study.settings.machine.thread_count, fitting, len(missing))

@@ -2,8 +2,6 @@
 
 import logging
 import os
-import socket
-from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -34,47 +32,32 @@ def on_cores(repeats: Repeats, processes: int) -> Iterator[None]:
         ) from None
 
 
-def cluster_runner(address: str) -> Any:
-    """Prefect's task runner for the scheduler at `address`."""
-    from prefect_dask import DaskTaskRunner
+def on_cluster(repeats: Repeats, address: str) -> Iterator[None]:
+    """Dask reruns the repeats of a lost worker.
 
-    logging.getLogger("distributed.client").disabled = True  # its tracebacks repeat our messages
-    return DaskTaskRunner(address=address, client_kwargs={"timeout": _PATIENCE_SECONDS})
-
-
-def on_cluster(repeats: Repeats, shared_prefect: bool) -> Iterator[None]:
-    """Submit each repeat as a task of the current flow. Dask reruns those of a lost worker."""
+    They are plain Dask tasks, since a Prefect task would carry the server's password with it.
+    """
     import distributed
     from distributed.client import ClosedClientError
-    from prefect import task
-    from prefect.cache_policies import NO_CACHE
-    from prefect.context import FlowRunContext
 
-    runner: Any = FlowRunContext.get().task_runner  # type: ignore[union-attr]
-    _check_workers(runner, repeats[0][0].data, shared_prefect)
-    _keep_offline(runner.client)
-    as_task = task(name="repeat", cache_policy=NO_CACHE, persist_result=False)
-    repeat_task: Any = as_task(_repeat_on_worker)
-    waiting = deque(repeats)
-    running: dict[object, Any] = {}
-    endings = distributed.as_completed(loop=runner.client.loop)
+    from pipelines.prefect_setup.steps import as_task
+
+    record = as_task("repeat", lambda: None)
     lost = (distributed.KilledWorker, distributed.CancelledError, ClosedClientError, OSError)
-    try:
-        while waiting or running:
-            # Submitting is slow, so stay just ahead of however many workers there are now.
-            ahead = 2 * sum(runner.client.nthreads().values()) + 2
-            while waiting and len(running) < ahead:
-                future = repeat_task.submit(*waiting.popleft())
-                running[future.wrapped_future.key] = future
-                endings.add(future.wrapped_future)
-            yield running.pop(next(endings).key).result()
-    except (*lost, RepeatFailed) as error:
-        cause = error if isinstance(error, RepeatFailed) else type(error).__name__
-        raise UserError(f"The cluster failed to finish a repeat ({cause}). {_RESUME}") from None
+    with _connect(address) as client:
+        _check_workers(client, address, repeats[0][0].data)
+        try:
+            futures = [client.submit(_repeat_on_worker, *repeat, pure=False) for repeat in repeats]
+            for future in distributed.as_completed(futures, loop=client.loop):
+                future.result()
+                yield record()
+        except (*lost, RepeatFailed) as error:
+            cause = error if isinstance(error, RepeatFailed) else type(error).__name__
+            raise UserError(f"The cluster failed to finish a repeat ({cause}). {_RESUME}") from None
 
 
 class RepeatFailed(Exception):
-    """Names only the type of a worker's error, since Prefect stores the text."""
+    """Names only the type of a worker's error, since the cluster logs the text."""
 
 
 def _repeat_on_worker(job: Job, repeat: int) -> None:
@@ -85,33 +68,26 @@ def _repeat_on_worker(job: Job, repeat: int) -> None:
     raise failure
 
 
-def _keep_offline(client: Any) -> None:
-    """Prefect calls home when imported in a terminal, and a task makes the cluster import it."""
-    from distributed import WorkerPlugin
+def _connect(address: str) -> Any:
+    from distributed import Client
 
-    def opt_out() -> None:
-        os.environ["DO_NOT_TRACK"] = "1"
-
-    class OptOut(WorkerPlugin):  # a plugin also reaches the workers that join later
-        def setup(self, worker: object) -> None:
-            opt_out()
-
-    client.run_on_scheduler(opt_out)
-    client.register_plugin(OptOut(), name="farmrisk-offline")
+    logging.getLogger("distributed.client").disabled = True  # its tracebacks repeat our messages
+    try:
+        return Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise UserError(
+            f"No Dask scheduler answers at {address}. --cluster takes tcp://HOST:PORT."
+        ) from None
 
 
-def _check_workers(runner: Any, data: Path, shared_prefect: bool) -> None:
+def _check_workers(client: Any, address: str, data: Path) -> None:
     from distributed.exceptions import WorkerStartTimeoutError
 
     try:
-        runner.client.wait_for_workers(1, timeout=6 * _PATIENCE_SECONDS)
+        client.wait_for_workers(1, timeout=6 * _PATIENCE_SECONDS)
     except WorkerStartTimeoutError:
-        raise UserError(f"The Dask scheduler at {runner.address} has no workers.") from None
-    except (OSError, ValueError):
-        raise UserError(
-            f"No Dask scheduler answers at {runner.address}. --cluster takes tcp://HOST:PORT."
-        ) from None
-    for worker, view in runner.client.run(_worker_view, data, on_error="return").items():
+        raise UserError(f"The Dask scheduler at {address} has no workers.") from None
+    for worker, view in client.run(_worker_view, data, on_error="return").items():
         if isinstance(view, Exception) or view[0] != versions():
             raise UserError(f"Install the same versions on the worker {worker}: {versions()}.")
         if not view[1]:
@@ -119,12 +95,7 @@ def _check_workers(runner: Any, data: Path, shared_prefect: bool) -> None:
                 f"The worker {worker} cannot read {data.parent.parent}. Put --out on a drive that "
                 "the workers see at the same path, and run them as the same user."
             )
-        if view[2] != socket.gethostname() and not shared_prefect:
-            raise UserError(
-                f"The worker {worker} is on another machine, and cannot reach this job's private "
-                "Prefect server. Name one that it can reach in machine.prefect_url."
-            )
 
 
-def _worker_view(data: Path) -> tuple[dict[str, str], bool, str]:
-    return versions(), os.access(data, os.R_OK), socket.gethostname()
+def _worker_view(data: Path) -> tuple[dict[str, str], bool]:
+    return versions(), os.access(data, os.R_OK)

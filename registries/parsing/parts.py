@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 
 from registries.database import Database, quoted, value_of
-from registries.errors import UserError
+from registries.errors import PassingFault, UserError
 from registries.parsing.cells import Cell, find_cells
 from registries.parsing.faults import faults_of
 from registries.parsing.headers import candidates
@@ -53,8 +53,10 @@ def damage_explained() -> Iterator[None]:
         raise UserError(
             "it is cut off, damaged or not of the kind that its name says. Export it again."
         ) from None
-    except (OSError, duckdb.PermissionException) as error:
+    except (PermissionError, IsADirectoryError, duckdb.PermissionException) as error:
         raise UserError(f"it cannot be read: {error}") from None
+    except OSError as error:
+        raise PassingFault(f"it cannot be read: {error}") from None
 
 
 def open_sheets(db: Database, rules: Rules, source: Source, scratch: Path) -> Sheets:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from registries.countries import CH
 from registries.database import Database, quoted, run_sql, value_of
-from registries.errors import UserError
+from registries.errors import PassingFault, UserError
 from registries.parsing.parts import Part, append_part, create_table, damage_explained, open_sheets
 from registries.parsing.problems import (
     BLANK,
@@ -78,6 +78,8 @@ def survey_table(db: Database, rules: Rules, sources: dict[str, Source]) -> Tabl
                         for sheet, readings in open_sheets(db, rules, source, scratch).items():
                             file = f"{name} [{sheet}]" if sheet else name
                             parts.append(append_part(db, rules, file, readings, parts))
+                except PassingFault as error:
+                    raise PassingFault(f"{name}: {error}") from None
                 except UserError as error:
                     stops.append(f"{name}: {error}")
             if parts:

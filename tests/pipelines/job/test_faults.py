@@ -31,6 +31,7 @@ def start(extracts, tmp_path):
             text=True,
             env=os.environ | {"TMPDIR": str(tmp_path)},
             start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` ignores it
         )
 
     return started

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from datetime import date
+from pathlib import Path
 
 import httpx
 import pandas as pd
@@ -49,7 +50,7 @@ def watched(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as decoy:
         url = f"http://127.0.0.1:{decoy.getsockname()[1]}"
         yield {
-            "PYTHONPATH": str(tmp_path),
+            "PYTHONPATH": os.pathsep.join([str(tmp_path), str(Path(__file__).parents[3])]),
             "CONNECTIONS": str(tmp_path / "connections"),
             "PREFECT_API_URL": f"{url}/api",
             "HTTP_PROXY": url,
@@ -89,8 +90,11 @@ def wait_for(condition, seconds=200):
 
 
 def test_a_run_is_quiet_private_and_stays_on_loopback(extracts, watched, tmp_path):
-    result = farmrisk("run", extracts, "--out", tmp_path / "run", env=watched)
-    assert result.returncode == 0
+    (tmp_path / ".env").write_text("PREFECT_API_REQUEST_TIMEOUT=never\n")
+    (tmp_path / "prefect.toml").write_text("[client]\nmax_retries = -1\n")
+    (tmp_path / "pyproject.toml").write_text("[tool.prefect\n")
+    result = farmrisk("run", extracts, "--out", tmp_path / "run", env=watched, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
     steps = ("Read", "As of", "Build", "Find", "Backtest", "Score", "Plan", "Write")
     assert [line for line in result.stderr.splitlines() if not line.startswith(steps)] == []
     assert not any(name in result.stdout + result.stderr for name in identifiers(extracts))
@@ -161,6 +165,8 @@ with prefect_session():
 
 def test_passing_faults_are_retried_and_bad_input_is_not(tmp_path):
     (tmp_path / "farmrisk.toml").write_text("[schedule]\nretries = 2\nretry_seconds = 0\n")
+    for table in ("holdings", "inspections"):
+        (tmp_path / f"{table}.csv").touch()
     result = subprocess.run(
         [sys.executable, "-c", RETRYING, tmp_path], capture_output=True, text=True
     )

@@ -89,8 +89,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(extracts, uninterr
             workers[0].kill()
             _, said = process.communicate(timeout=100)
         assert process.returncode == 0 and "Warning" not in said, said
-        opted_out = client.run(lambda: __import__("os").environ["DO_NOT_TRACK"])
-        assert list(opted_out.values()) == ["1"]
+
+        def has_prefect():  # without which it can have unpacked no task with Prefect's settings
+            return "prefect" in __import__("sys").modules
+
+        assert list(client.run(has_prefect).values()) == [False]
+        assert not client.run_on_scheduler(has_prefect)
     assert metrics(out).equals(metrics(uninterrupted))
 
 
