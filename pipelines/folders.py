@@ -51,8 +51,6 @@ def require_usable(out: Path) -> None:
     """Rehearse the last step of a job, so that it cannot fail after all the work is done."""
     out = out.resolve()
     _require_vacant(out)
-    if out == Path.cwd():
-        raise UserError("--out is the working folder, which cannot be replaced. Name one in it.")
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         with work_folder(out.parent) as work:

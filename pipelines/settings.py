@@ -67,10 +67,15 @@ class Settings(_Section):
         return self.model_copy(update={"plan": replace(self.plan, capacity=capacity)})
 
 
+def settings_file(config: Path | None, extracts: Path | None) -> Path | None:
+    if config is None and extracts is not None and (extracts / "farmrisk.toml").is_file():
+        return extracts / "farmrisk.toml"
+    return config
+
+
 def load_settings(config: Path | None, extracts: Path | None) -> Settings:
     """From `config`, else from the extracts' farmrisk.toml, else the defaults."""
-    if config is None and extracts is not None and (extracts / "farmrisk.toml").is_file():
-        config = extracts / "farmrisk.toml"
+    config = settings_file(config, extracts)
     if config is None:
         return Settings()
     try:

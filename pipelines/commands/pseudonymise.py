@@ -1,7 +1,9 @@
 """`farmrisk pseudonymise`: what the data owner runs before handing extracts over."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,6 +16,9 @@ from pipelines.commands.options import (
     tell,
 )
 from registries.errors import UserError
+
+if TYPE_CHECKING:
+    from registries.pseudonyms.handover import Pseudonymised
 
 
 @click.command()
@@ -28,7 +33,7 @@ from registries.errors import UserError
 )
 @click.option("--key-file", type=FILE, help="The secret key. [default: the variable FARMRISK_KEY]")
 @click.option(
-    "--keep", multiple=True, metavar="COLUMN", help="A further column of `indicators` to hand over."
+    "--keep", multiple=True, metavar="COLUMN", help="A column to copy as it is. May be repeated."
 )
 @config_option
 def pseudonymise(
@@ -41,9 +46,9 @@ def pseudonymise(
 ) -> None:
     """Copy the extracts with keyed pseudonyms for holdings and animals."""
     from pipelines.folders import new_folder
+    from pipelines.handover_settings import write_handover_settings
     from pipelines.loading import scratch_database
-    from pipelines.settings import load_settings
-    from registries.parsing.problems import describe
+    from pipelines.settings import load_settings, settings_file
     from registries.pseudonyms import handover
     from registries.pseudonyms.codebook import write_codebook
 
@@ -56,15 +61,29 @@ def pseudonymise(
     settings = load_settings(config, extracts)
     with new_folder(out) as draft, scratch_database(settings) as db:
         result = handover.pseudonymise(db, extracts, settings.input, key, draft, keep)
+        kept = {name: list(columns) for name, columns in result.columns.items()}
+        source = settings_file(config, extracts)
+        carried = write_handover_settings(source, draft / "farmrisk.toml", kept)
         codebook.parent.mkdir(parents=True, exist_ok=True)
         write_codebook(codebook, result.numbers)
-    for name, report in result.reports.items():
-        lines = [
-            f"{name}: {report.rows_used:,} of {report.rows_read:,} rows",
-            *describe(report.problems),
-        ]
-        if result.dropped[name]:
-            hint = " (--keep hands one over)" if name == "indicators" else ""
-            lines.append(f"Dropped columns: {', '.join(map(repr, result.dropped[name]))}{hint}")
-        tell("\n  ".join(lines))
-    click.echo(f"Hand over {out}. Keep {codebook} and the key.")
+    for name in result.reports:
+        tell("\n  ".join(_account_of(name, result)))
+    if carried:
+        tell(f"Settings carried over in farmrisk.toml: {', '.join(carried)}")
+    tell("--keep COLUMN or --keep TABLE.COLUMN copies a column of text or an indicator as it is.")
+    tell(f"Hand over {out}. Keep {codebook} and the key.")
+
+
+def _account_of(table: str, result: "Pseudonymised") -> Iterator[str]:
+    from registries.parsing.problems import describe
+    from registries.parsing.quoting import quote_header
+
+    report, columns = result.reports[table], result.columns[table]
+    yield f"{table}: {report.rows_used:,} of {report.rows_read:,} rows"
+    yield from describe(report.problems)
+    lists = {
+        "Kept": [quote_header(name) for name, column in columns.items() if not column.how],
+        "Disguised": [f"{name!r} ({column.how})" for name, column in columns.items() if column.how],
+        "Dropped": [quote_header(name) for name in result.dropped[table]],
+    }
+    yield from (f"{title} columns: {', '.join(names)}" for title, names in lists.items() if names)

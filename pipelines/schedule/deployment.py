@@ -73,7 +73,7 @@ def _serve(
 
 
 def _keep_serving(deployment: Any, offices_server: bool) -> None:
-    """Prefect's runner gives up on a server that is away for half a minute, so start another."""
+    """Prefect's runner gives up on a server that is away for a few minutes, so start another."""
     from prefect.runner import Runner
 
     from pipelines.schedule.recovery import close_stale_runs, make_up_run

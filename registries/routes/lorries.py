@@ -20,6 +20,15 @@ from registries.sources.files import table_files
 from registries.tables import TRAVEL_TIMES
 
 MAX_METRES_TO_ROAD = 2_000  # a holding farther from any road lies off the map
+# Two axles, within European limits. Valhalla's own is too high, wide and long for many roads.
+LORRY = {
+    "height": 4.0,
+    "width": 2.5,
+    "length": 10.0,
+    "weight": 18.0,
+    "axle_count": 2,
+    "top_speed": 80,
+}
 
 Pair = tuple[str, str, float, float, float, float]  # two holdings, then lat and lon of each
 Route = tuple[str, str, float, float]  # a row of travel_times
@@ -64,15 +73,14 @@ def build_router(road_map: Path, work: Path, threads: int) -> Any:
 
 def find_routes(router: Any, pairs: Iterable[Pair]) -> Iterator[Route]:
     """Pairs that no road joins are left out, and keep their estimate from coordinates."""
+    by_lorry = {"costing": "truck", "costing_options": {"truck": LORRY}}
     for origin, destination, *ends in pairs:
         places = [
             {"lat": lat, "lon": lon, "search_cutoff": MAX_METRES_TO_ROAD}
             for lat, lon in (ends[:2], ends[2:])
         ]
         try:
-            answer = router.route(
-                {"locations": places, "costing": "truck", "directions_type": "none"}
-            )
+            answer = router.route({"locations": places, "directions_type": "none"} | by_lorry)
         except RuntimeError:
             continue
         trip = answer["trip"]["summary"]

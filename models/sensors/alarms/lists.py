@@ -11,6 +11,7 @@ from models.sensors.alarms.methods import main_reason
 
 PLOTTED_ANIMALS = 8
 PLOTTED_DAYS = 90
+_AHEAD_SHARE = 0.2  # of the herd, at most, can be ahead of the current day
 _DAY = pd.Timedelta(days=1)
 
 
@@ -32,11 +33,24 @@ def alarm_table(days: AnimalDays, scores: Scores) -> pd.DataFrame:
     )
 
 
+def current_day(alarms: pd.DataFrame) -> pd.Timestamp:
+    """The last judged day that the herd has reached. A few clocks that run ahead do not set it."""
+    judged = alarms[alarms["judged"]] if alarms["judged"].any() else alarms
+    per_day = judged["time"].value_counts().sort_index()
+    # Beside the days before it that have records, however long ago, so that a gap hides nothing.
+    herd = per_day.rolling(LONGEST_GAP, min_periods=1).max()
+    reached = (per_day > _AHEAD_SHARE * herd) & ((per_day > 1) | (herd < 3))
+    return per_day.index[reached][-1]
+
+
 def to_check(alarms: pd.DataFrame, today: pd.Timestamp) -> pd.DataFrame:
-    """Animals in alarm today, or yesterday if today's records are not in yet; worst first."""
-    recent = alarms[alarms["time"].between(today - _DAY, today) & alarms["judged"]]
-    latest = recent.drop_duplicates("animal_id", keep="last")
-    listed = latest[latest["alarm"]].drop(columns=["alarm", "judged"])
+    """Animals in alarm today, or yesterday if today's records are not in yet; worst first.
+
+    One with records after today is also listed if the last of those is in alarm.
+    """
+    recent = alarms[(alarms["time"] >= today - _DAY) & alarms["judged"]]
+    latest = recent.groupby([recent["animal_id"], recent["time"] > today]).tail(1)
+    listed = latest[latest["alarm"]].drop_duplicates("animal_id").drop(columns=["alarm", "judged"])
     return listed.sort_values("score", ascending=False, kind="stable").round(
         {"score": 2, "deviation": 1}
     )

@@ -11,7 +11,13 @@ from features.sensors.alarms.animal_days import AnimalDays, whole_days
 from features.sensors.alarms.indicators import holding_indicators
 from models.sensors.alarms.baseline import LEARNING_DAYS, Scores
 from models.sensors.alarms.events import label_days
-from models.sensors.alarms.lists import alarm_table, days_to_plot, silent_animals, to_check
+from models.sensors.alarms.lists import (
+    alarm_table,
+    current_day,
+    days_to_plot,
+    silent_animals,
+    to_check,
+)
 from models.sensors.alarms.methods import METHODS, fixed, group_alarms
 from outputs.sensors.alarms.report import write_alarm_report
 from outputs.spreadsheets import write_csv
@@ -68,7 +74,8 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
 
         alarms = alarm_table(days, chosen)
         judged = alarms["judged"].to_numpy()
-        today = alarms["time"][judged].max() if judged.any() else alarms["time"].max()
+        today = current_day(alarms)
+        ahead = alarms.loc[alarms["time"] > today + pd.Timedelta(days=1), "animal_id"].nunique()
         check, silent = to_check(alarms, today), silent_animals(alarms, today)
         groups = group_alarms(days, methods["hmm"])
         changed = (groups["time"] > today - pd.Timedelta(days=7)).sum()
@@ -92,6 +99,7 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
                 "alarms": alarms["alarm"].sum(),
                 "changed": changed,
                 "rejected": rejected,
+                "ahead": ahead,
             },
             used=np.array(days.measures)[~unused].tolist(),
             unused=np.array(days.measures)[unused].tolist(),
@@ -102,6 +110,11 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
             validation=validation,
         )
     summary = f"To check on {today:%Y-%m-%d}: {len(check)}. Group changes in 7 days: {changed}."
+    if ahead:
+        summary += (
+            f"\nAnimals with records days later than the herd's: {ahead:,}. Either their clocks "
+            "are wrong, or the others' records have stopped."
+        )
     if not judged.any():
         summary = (
             f"No day could be judged yet: an animal needs {LEARNING_DAYS} earlier days of a "

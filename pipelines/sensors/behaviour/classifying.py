@@ -11,7 +11,12 @@ from models.sensors.behaviour.methods import METHODS, classify
 from outputs.sensors.behaviour.report import write_budget_report
 from outputs.stored.behaviour_model import load_model
 from pipelines.commands.options import say
-from pipelines.sensors.behaviour.recording import map_windows, open_job, write_quality
+from pipelines.sensors.behaviour.recording import (
+    leave_out_motionless,
+    map_windows,
+    open_job,
+    write_quality,
+)
 from registries.errors import UserError
 
 
@@ -31,6 +36,7 @@ def classify_recording(file: Path, out: Path, model: Path, max_missing: float) -
 
     with open_job(file, out) as job:
         days = time_budgets.recorded_days(job.db, job.columns)
+        leave_out_motionless(job)
         say(f"Classifying {len(days):,} animal-days")
         time_budgets.start_spans(job.db)
         for count, part in enumerate(map_windows(job, rate, (), spans), start=1):

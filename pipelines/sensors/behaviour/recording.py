@@ -19,7 +19,12 @@ from pipelines.sensors.rejects import list_rejects
 from pipelines.settings import MachineSettings, Settings
 from registries.database import Database, value_of
 from registries.errors import UserError
-from registries.sensors.behaviour.accelerations import Recording, load_accelerations, recordings
+from registries.sensors.behaviour.accelerations import (
+    Recording,
+    drop_motionless,
+    load_accelerations,
+    recordings,
+)
 
 Result = TypeVar("Result")
 _WORKERS = min(MachineSettings().thread_count, 4)
@@ -29,6 +34,7 @@ _PROBLEMS = {
     "coarse_clock": "Timestamps coarser than the samples, which were spread in file order",
     "wrong_scale": "At a wrong scale, where gravity is not 1 g; left out",
     "other_unit": "In another unit than most of the file; converted",
+    "motionless": "Without any movement for hours, as when a sensor has fallen off; left out",
     "no_window": "Too short or too sparse for a window; left out",
 }
 
@@ -72,6 +78,14 @@ def open_job(file: Path, out: Path) -> Iterator[Job]:
             yield Job(db, load_accelerations(db, file), draft, pool)
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def leave_out_motionless(job: Job) -> None:
+    """A sensor that has fallen off would pass for an animal at rest."""
+    for animal, start, end, samples in drop_motionless(job.db):
+        job.problems.append((animal, ("motionless", start, end, samples)))
+    if not value_of(job.db, "SELECT count(*) FROM accelerations"):
+        raise UserError("No sensor in this recording ever moves. Were they on the animals?")
 
 
 def map_windows(
@@ -122,4 +136,5 @@ def write_quality(job: Job, rate: float) -> Quality:
     problems.to_parquet(job.draft / "problems.parquet")
     rejected = list_rejects(job.db, job.draft / "rejects.parquet")
     read = value_of(job.db, "SELECT count(*) FROM accelerations")
+    read += int(problems.loc[problems["problem"] == "motionless", "samples"].sum())
     return Quality(read, rejected, usual, rate, problems)

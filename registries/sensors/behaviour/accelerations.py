@@ -17,6 +17,14 @@ SECOND = 1_000_000  # times are in microseconds
 PIECE = 6 * 3600 * SECOND  # divides a day, so that no piece crosses midnight
 MAX_PIECE_SAMPLES = 9_000_000  # 400 Hz
 MAX_CLASSES = 40
+_MINUTE = 60 * SECOND
+_MOTIONLESS = {
+    "least": 180 * _MINUTE,  # a resting animal shifts, chews or gets up sooner
+    "slot": 2 * _MINUTE,
+    "longest_gap": 30 * _MINUTE,
+    "tremor": 0.015,  # g within a slot: a sensor's own noise
+    "turn": 0.02,  # g from one slot to the next
+}
 
 ACCELERATIONS = Table(
     "accelerations",
@@ -58,6 +66,11 @@ def load_accelerations(db: Database, path: Path) -> tuple[str, ...]:
         raise UserError(f"{path.name} has no usable rows.")
     run_sql(db, _SQL / "keys.sql")
     return report.columns
+
+
+def drop_motionless(db: Database) -> list[tuple[int, int, int, int]]:
+    """Delete what sensors recorded off the animal. Returns animal, start, end and samples."""
+    return run_sql(db, _SQL / "motionless.sql", **_MOTIONLESS).fetchall()
 
 
 def number_classes(db: Database, merges: Mapping[str, str]) -> dict[str, list[str]]:

@@ -15,10 +15,18 @@ import pytest
 
 from pipelines.prefect_setup.session import QUIET_AND_OFFLINE
 from tests.pipelines.job.test_unattended import wait_for
-from tests.running import COMMAND, farmrisk, simulated
+from tests.running import farmrisk, simulated
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="uses signals")]
 SETTINGS = "[model]\ntrees = 20\n[schedule]\nmax_age_days = 400\nretry_seconds = 4\nretries = 20\n"
+# The command, with a client that gives up on a server in seconds instead of minutes.
+IMPATIENT = """
+from pipelines import cli
+from pipelines.prefect_setup.session import QUIET_AND_OFFLINE
+
+QUIET_AND_OFFLINE.update(PREFECT_CLIENT_MAX_RETRIES="1", PREFECT_RUNNER_POLL_FREQUENCY="2")
+cli.main()
+"""
 OFTEN, NEVER = "* * * * * */10", "0 0 29 2 *"
 
 
@@ -45,8 +53,8 @@ def until_power_cut(command, log, **options):
 
 
 def schedule(extracts, out, cron, log):
-    command = [*COMMAND, "schedule", extracts, "--cron", cron, "--timezone", "UTC", "--out", out]
-    return until_power_cut(command, log)
+    command = ["schedule", extracts, "--cron", cron, "--timezone", "UTC", "--out", out]
+    return until_power_cut([sys.executable, "-c", IMPATIENT, *command], log)
 
 
 def finished(out):
@@ -99,7 +107,7 @@ def test_a_schedule_outlasts_an_outage_of_the_offices_server(extracts, tmp_path)
         with server():
             process = serving.enter_context(schedule(extracts, out, OFTEN, log))
             wait_for(lambda: "Build features" in log.read_text())
-        wait_for(lambda: "Waiting for it" in log.read_text(), 400)
+        wait_for(lambda: "Waiting for it" in log.read_text())
         before = len(finished(out))
         with server():
             wait_for(lambda: len(finished(out)) > before)

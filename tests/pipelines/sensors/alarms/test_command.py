@@ -133,3 +133,19 @@ def test_real_calvings(reference_data):
     assert figures["knn2 z-score above 2"] == (14, 102, 1125)
     hits, false, healthy = figures["hmm, own threshold"]
     assert hits == 14 and false / healthy < 0.07
+
+
+@pytest.mark.parametrize("days_ahead", [1, 2, 9, 400])
+@pytest.mark.parametrize("animal", ["001", "004"])
+def test_a_row_dated_ahead_changes_no_list(run, animal, days_ahead):
+    frame = hourly().assign(time=lambda rows: rows["time"].dt.date)
+    frame = frame.groupby(["animal_id", "time"], as_index=False).mean()
+    stray = frame[frame["animal_id"] == animal].tail(1)
+    stray["time"] += pd.Timedelta(days=days_ahead)
+    frame.loc[
+        (frame["animal_id"] == "001") & (frame["time"] == frame["time"].max()), "activity"
+    ] -= 30
+    out = run(pd.concat([frame, stray]))
+    listed = pd.read_csv(out / "check_today.csv", dtype=str)
+    assert listed[["animal_id", "time"]].to_numpy().tolist() == [["001", "2025-01-20"]]
+    assert pd.read_csv(out / "silent.csv").empty

@@ -96,7 +96,7 @@ def test_bad_recordings_get_a_message_and_no_folder(herd, trained, tmp_path):
         (herd, ["--merge", "a=grazing"], "grazing"),
         (herd, ["--methods", "lstm"], "no method lstm"),
         (herd[::3], ["--model", trained], "--rate"),
-        (herd, ["--model", tmp_path], "no behaviour model"),
+        (herd, ["--model", tmp_path], "no whole behaviour model"),
     ]:
         with pytest.raises(UserError, match=message):
             run(frame, tmp_path, *options)
@@ -127,3 +127,17 @@ def test_any_rate_trains_and_classifies(rate, hours, tmp_path):
     assert found["minutes"].sum() == pytest.approx(seen.sum(), rel=0.01)
     standing = found.loc[found["label"] == "standing", "minutes"].sum()
     assert standing == pytest.approx(seen["standing"], rel=0.1)
+
+
+@pytest.mark.parametrize("unit", [1, 1000])
+def test_a_sensor_that_has_fallen_off_is_no_animal_at_rest(trained, tmp_path, unit):
+    cow = simulate_accelerations(1, hours=26, rate=2.5)
+    fell = pd.Timestamp("2025-05-01 22:30")  # so that neither day has three hours of it
+    off = cow["time"] >= fell
+    cow.loc[off, AXES] = np.random.default_rng(0).normal([0, 0.6, 0.8], 0.005, (off.sum(), 3))
+    cow[AXES] *= unit
+    out, said = run(cow, tmp_path, "--model", trained)
+    [start] = pd.read_parquet(out / "problems.parquet").query("problem == 'motionless'")["start"]
+    assert abs(start - fell) <= pd.Timedelta(minutes=2)
+    assert "fallen off" in said
+    assert pd.read_parquet(out / "budgets.parquet")["lying_hours"].isna().tolist() == [True, True]
