@@ -13,6 +13,8 @@ from features.movements.batch import declarations as batch
 from features.movements.individual import declarations as individual
 from features.network import declarations as network
 
+REVISION = 2  # raised in a release that corrects the values of any feature
+
 # In the order of a model's columns, on which its trees depend.
 SECTIONS = {
     "Every species": (*farm.YEARLY, *inspections.FEATURES, *farm.INDICATORS),
@@ -30,7 +32,10 @@ def _members(family: Feature) -> Iterator[Feature]:
         name, words = family.name, {}
         for slot, value in zip(slots, values, strict=True):
             name, words[slot] = name.replace(f"{{{slot}}}", value), SLOTS[slot][value]
-        yield replace(family, name=name, slots=words)
+        sources = family.derives_from
+        if words.get("event") in ("death", "stillbirth") and family.group != "notification_delay":
+            sources += ("deaths",)
+        yield replace(family, name=name, slots=words, derives_from=sources)
 
 
 _BY_NAME = {member.name: member for family in FEATURES for member in _members(family)}
@@ -46,6 +51,11 @@ def describe(name: str) -> Feature:
             slot = family.name.removeprefix(stem).strip("{}")
             return replace(family, name=name, slots={slot: name.removeprefix(stem)})
     return _BY_NAME[name]
+
+
+def own_words(name: str) -> str:
+    """The part of a feature's name that comes from the extracts."""
+    return " ".join(words for slot, words in describe(name).slots.items() if slot not in SLOTS)
 
 
 def in_order(names: Iterable[str]) -> list[str]:

@@ -12,17 +12,18 @@ from features.declaration import PERCENTILES, SLOTS
 
 Columns = dict[str, np.ndarray]
 MOST_CATEGORIES = 40
+SPARSE = np.dtype([("row", int), ("value", float)])
 
 
 def spread(result: pa.Table, holdings: np.ndarray, least_holdings: int = 1) -> Columns:
     """Arrays in the order of the sorted keys `holdings`, missing where the result has no row.
 
     A column named like `{event}_per_year` becomes one feature for each value of the column
-    `event`. Of values outside a closed list, the commonest are kept.
+    `event`. Of values outside a closed list, all but the commonest are `SPARSE`.
     """
     rows = np.searchsorted(holdings, result["holding"].to_numpy())
     slot = next((name for name in result.column_names if _is_slot(name, result)), None)
-    members = _members(result[slot], slot, least_holdings) if slot else {}
+    members, rare = _members(result[slot], slot, least_holdings) if slot else ({}, set())
     columns = {}
     for template in result.column_names:
         if template in ("holding", slot) or pa.types.is_struct(result[template].type):
@@ -30,8 +31,12 @@ def spread(result: pa.Table, holdings: np.ndarray, least_holdings: int = 1) -> C
         marker = f"{{{slot}}}"
         picks = members.items() if marker in template else [("", slice(None))]
         for (name, values), (member, pick) in itertools.product(_arrays(template, result), picks):
-            column = np.full(len(holdings), None if values.dtype == object else np.nan)
-            column[rows[pick]] = values[pick]
+            if marker in template and member in rare:
+                column = np.empty(len(rows[pick]), SPARSE)
+                column["row"], column["value"] = rows[pick], values[pick]
+            else:
+                column = np.full(len(holdings), None if values.dtype == object else np.nan)
+                column[rows[pick]] = values[pick]
             columns[name.replace(marker, member)] = column
     return columns
 
@@ -50,14 +55,19 @@ def _is_slot(name: str, result: pa.Table) -> bool:
     return any(f"{{{name}}}" in template for template in result.column_names)
 
 
-def _members(values: pa.ChunkedArray, slot: str, least: int) -> dict[str, np.ndarray]:
+def _members(
+    values: pa.ChunkedArray, slot: str, least: int
+) -> tuple[dict[str, np.ndarray], set[str]]:
+    """The rows of each value, and the rare values."""
     codes, names = pd.factorize(values.cast(pa.string()).to_pandas(), sort=True)
+    order = np.argsort(codes, kind="stable")
+    parts = np.split(order, np.searchsorted(codes[order], np.arange(len(names))))[1:]
+    rows = dict(zip(names, parts, strict=True))
     if slot in SLOTS:
-        found = names.get_indexer(pd.Index(SLOTS[slot]))
-        return {n: np.flatnonzero(codes == c) for n, c in zip(SLOTS[slot], found, strict=True)}
-    counts = np.bincount(codes[codes >= 0], minlength=len(names))
-    commonest = np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]
-    return {names[c]: np.flatnonzero(codes == c) for c in commonest if counts[c] >= least}
+        return {name: rows.get(name, order[:0]) for name in SLOTS[slot]}, set()
+    ranked = sorted(rows, key=lambda name: -len(rows[name]))
+    common = {name for name in ranked[:MOST_CATEGORIES] if len(rows[name]) >= least}
+    return {name: rows[name] for name in ranked}, rows.keys() - common
 
 
 def _arrays(template: str, result: pa.Table) -> Iterator[tuple[str, np.ndarray]]:

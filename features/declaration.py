@@ -66,6 +66,7 @@ SLOTS = {
     "breed_type": {"dairy": "dairy", "beef": "beef", "dual": "dual-purpose"},
 }
 
+PROGRAMME_GROUPS = ("bts", "raus", "other_programmes")  # in `groups_off`, also "programmes"
 GROUPS = {
     group.name: group
     for group in (

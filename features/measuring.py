@@ -7,18 +7,19 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from features.catalogue import describe
-from features.columns import Columns
+from features.catalogue import describe, own_words
+from features.columns import SPARSE, Columns
 from features.declaration import MOVEMENTS
 from features.farm.measures import farm_features, population
 from features.fitting.peers import size_bands
+from features.gaps import Unknown, unknowns
 from features.inspections.measures import inspection_features
 from features.movements.batch import measures as batch
 from features.movements.individual import measures as individual
 from features.movements.series import Series
 from features.scope import MACROS, Scope
 from features.settings import FeatureSettings
-from features.snapshot import Snapshot, feature_of, with_zeros
+from features.snapshot import Snapshot, with_zeros
 from features.window import window_before
 from registries.extracts.loading import Extracts
 from registries.species import Species
@@ -63,28 +64,64 @@ def take_snapshot(
         if movement_features and traced:
             moved, series = movement_features(scope)
             columns, covered[MOVEMENTS] = columns | moved, window.years is not None
-    return _assembled(scope, holdings, columns, pd.DataFrame(covered, holdings.index), series)
+        unknown = [part for part in unknowns(scope, holdings["canton"]) if part.rows.any()]
+    snapshot = _assembled(scope, holdings, columns, pd.DataFrame(covered, holdings.index), series)
+    for part in unknown:
+        snapshot = _without(snapshot, part)
+    sizes = pd.DataFrame({name: snapshot.feature(name) for name in _HERD_SIZES})
+    return replace(snapshot, size_band=size_bands(sizes.bfill(axis=1).iloc[:, 0], species))
 
 
 def _assembled(
     scope: Scope, holdings: pd.DataFrame, columns: Columns, covered: pd.DataFrame, series: Series
 ) -> Snapshot:
-    """Without the features whose input columns are absent."""
+    """Without the features whose input columns are absent, or whose names give a farm away."""
 
     def is_given(name: str) -> bool:
         return scope.can_give(describe(name))
 
+    rare = {}
+    for name, values in list(columns.items()):
+        if values.dtype == SPARSE:
+            rare[name] = pd.Series(values["value"], holdings.index[columns.pop(name)["row"]])
+        elif scope.extracts.farm_numbers.occur_in(own_words(name)):
+            rare[name] = pd.Series(columns.pop(name), holdings.index)
     texts = {name: pd.array(v, "str") for name, v in columns.items() if v.dtype == object}
     features = pd.DataFrame({**holdings, **columns, **texts}, holdings.index)
     features = with_zeros(features[list(filter(is_given, features))], covered)
-    sizes = pd.DataFrame({name: feature_of(features, covered, name) for name in _HERD_SIZES})
     counts = {rate: values for rate, values in series.counts.items() if is_given(f"{rate}_shrunk")}
     return Snapshot(
         scope.species,
         holdings["canton"],
         holdings["holding_type"],
-        size_bands(sizes.bfill(axis=1).iloc[:, 0], scope.species),
+        pd.Series(),
         features,
         covered,
         replace(series, counts=counts),
+        rare,
     )
+
+
+def _without(snapshot: Snapshot, unknown: Unknown) -> Snapshot:
+    rows, series = unknown.rows, snapshot.series
+
+    def blanked(name: str, values: np.ndarray) -> np.ndarray:
+        taken = rows[:, None] & unknown.takes(describe(name))
+        return np.where(taken, np.nan, values).astype(values.dtype)
+
+    features, covered = snapshot.features.copy(), snapshot.covered.copy()
+    features.loc[rows, [name for name in features if unknown.takes(describe(name))]] = np.nan
+    if unknown.is_whole and unknown.table in covered:
+        covered[unknown.table] &= ~rows
+    lost = snapshot.holding_ids[rows]
+    rare = {
+        name: values.drop(lost, errors="ignore") if unknown.takes(describe(name)) else values
+        for name, values in snapshot.rare.items()
+    }
+    series = replace(
+        series,
+        counts={rate: blanked(f"{rate}_shrunk", v) for rate, v in series.counts.items()},
+        profiles={name: blanked(f"dynamics_{name}", v) for name, v in series.profiles.items()},
+        months=None if series.months is None else blanked("dynamics_herd", series.months),
+    )
+    return replace(snapshot, features=features, covered=covered, series=series, rare=rare)

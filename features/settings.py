@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from features.declaration import GROUPS
+from features.declaration import GROUPS, PROGRAMME_GROUPS, Feature
 
 
 @dataclass(frozen=True)
@@ -18,5 +18,12 @@ class FeatureSettings:
             raise ValueError("window_years must be from 1 to 30")
         if not self.label_half_life_years >= 0.1:
             raise ValueError("label_half_life_years must be at least 0.1")
-        if unknown := set(self.groups_off) - set(GROUPS):
-            raise ValueError(f"no group is called {min(unknown)!r}; use {', '.join(GROUPS)}")
+        if unknown := set(self.groups_off) - {*GROUPS, "programmes"}:
+            raise ValueError(
+                f"no group is called {min(unknown)!r}; use {', '.join(GROUPS)} or programmes"
+            )
+
+    def allows(self, feature: Feature) -> bool:
+        """Whether its group is on, and every group that it derives from."""
+        off = self.groups_off + (PROGRAMME_GROUPS if "programmes" in self.groups_off else ())
+        return {feature.group, *feature.derives_from}.isdisjoint(off)

@@ -1,7 +1,7 @@
 """What was known about one species' holdings before a day."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,8 @@ class Snapshot:
     features: pd.DataFrame  # those that need no fitting
     covered: pd.DataFrame  # by table: whether its records would show this holding's
     series: Series
+    # Categories that get no column of their own, but which a model from other years may ask for.
+    rare: dict[str, pd.Series] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.features)
@@ -31,6 +33,11 @@ class Snapshot:
         return self.features.index
 
     def feature(self, name: str) -> pd.Series:
+        if name in self.features:
+            return self.features[name]
+        if name in self.rare:
+            own = self.features.assign(**{name: self.rare[name].reindex(self.holding_ids)})
+            return feature_of(own, self.covered, name)
         return feature_of(self.features, self.covered, name)
 
     def only(self, rows: np.ndarray) -> "Snapshot":
@@ -42,9 +49,29 @@ _FRAMES = ("canton", "holding_type", "size_band", "features", "covered")
 
 
 def stack(years: Sequence[Snapshot]) -> Snapshot:
+    """An indicator has the type of its latest year, and is missing in years of another."""
+    types = {
+        str(name): values.dtype
+        for filled in (False, True)
+        for year in years
+        for name, values in year.features.items()
+        if not filled or (str(name).startswith("indicator_") and values.notna().any())
+    }
+
+    def completed(year: Snapshot) -> Snapshot:
+        own = year.features.dtypes
+        columns = {name: year.feature(name) for name in year.rare if name in types}
+        for name in own.index[own != pd.Series(types)[own.index]]:
+            columns[name] = pd.Series(np.nan, year.holding_ids, types[name])
+        return replace(year, features=year.features.assign(**columns))
+
+    years = [completed(year) for year in years]
     parts = {name: pd.concat([getattr(year, name) for year in years]) for name in _FRAMES}
-    parts["features"] = with_zeros(parts["features"], parts["covered"])
-    return replace(years[0], **parts, series=Series.stack([year.series for year in years]))
+    uneven = [name for name in types if any(name not in year.features for year in years)]
+    filled = {name: feature_of(parts["features"], parts["covered"], name) for name in uneven}
+    parts["features"] = parts["features"].assign(**filled)
+    series = Series.stack([year.series for year in years])
+    return replace(years[0], **parts, series=series, rare={})
 
 
 def with_zeros(features: pd.DataFrame, covered: pd.DataFrame) -> pd.DataFrame:

@@ -50,6 +50,8 @@ def encode(frame: pd.DataFrame, encoding: Encoding) -> np.ndarray:
         if name in encoding.categories:
             codes = pd.Index(encoding.categories[name]).get_indexer(frame[name])
             row[:] = np.where(codes < 0, np.nan, codes)
-        else:
+        elif pd.api.types.is_numeric_dtype(frame[name]):
             row[:] = frame[name].to_numpy(float).clip(-_LARGEST, _LARGEST)
+        else:  # an indicator that has turned into text since
+            row[:] = np.nan
     return np.ascontiguousarray(matrix.T)

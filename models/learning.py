@@ -90,6 +90,7 @@ def reuse(model: Model, snapshot: Snapshot, as_of: date, training: TrainingSetti
             name
             for name in snapshot.features.columns.intersection(encoding.names)
             if (snapshot.features[name].dtype == "str") != (name in encoding.categories)
+            and snapshot.features[name].notna().any()
         ]
     else:
         lacking = [name for name in [RULES[index.ranker].feature] if name not in snapshot.features]

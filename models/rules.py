@@ -7,6 +7,8 @@ from hashlib import blake2b
 import numpy as np
 import pandas as pd
 
+from features.catalogue import describe
+from features.settings import FeatureSettings
 from features.snapshot import Snapshot
 
 
@@ -14,6 +16,7 @@ from features.snapshot import Snapshot
 class Rule:
     feature: str  # shown as the reason
     score: Callable[[pd.DataFrame], pd.Series]
+    only_with: tuple[str, ...] = ()  # features that the settings must allow
 
 
 RULES = {
@@ -21,7 +24,9 @@ RULES = {
     "longest_unvisited": Rule(
         "days_since_visit", lambda farms: (1 - 365 / (365 + farms["days_since_visit"])).fillna(1)
     ),
-    "no_programme": Rule("in_raus", lambda farms: 1 - farms[["in_bts", "in_raus"]].max(axis=1)),
+    "no_programme": Rule(
+        "in_raus", lambda farms: 1 - farms[["in_bts", "in_raus"]].max(axis=1), ("in_bts", "in_raus")
+    ),
 }
 DEFAULT_RULE = "previous_violation"
 
@@ -32,6 +37,15 @@ def rule_scores(snapshot: Snapshot) -> dict[str, np.ndarray]:
         name: rule.score(snapshot.features).fillna(0).to_numpy(float)
         for name, rule in RULES.items()
         if rule.feature in snapshot.features
+    }
+
+
+def rivals(snapshot: Snapshot, settings: FeatureSettings) -> dict[str, np.ndarray]:
+    """The scores of the rules that may take over the list."""
+    return {
+        name: scores
+        for name, scores in rule_scores(snapshot).items()
+        if all(settings.allows(describe(feature)) for feature in RULES[name].only_with)
     }
 
 

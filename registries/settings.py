@@ -19,6 +19,7 @@ class TableMapping:
     decimal: Literal[".", ","] | None = None
     coverage_start: date | None = None
     coverage_end: date | None = None
+    accept_gaps: bool = False  # plan although a canton or a year is missing
     max_rejected_share: float = 0.01
 
 

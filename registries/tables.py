@@ -305,3 +305,4 @@ DATED_TABLES = sorted(
     (name for name, table in TABLES.items() if table.dated_by),
     key=lambda name: name not in MOVEMENT_TABLES,
 )
+YEARLY_TABLES = [name for name, table in TABLES.items() if "year" in table.column_names]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from features.declaration import Feature
+from features.declaration import PROGRAMME_GROUPS, Feature
 
 _place = partial(Feature, table="holdings")
 _structure = partial(Feature, group="structure", table="farm_structure")
@@ -36,7 +36,7 @@ YEARLY = (
     _programme("raus_for_{category}", "flag", "In RAUS for category {category}", "raus"),
     _programme("other_programme_count", "count", "Other programmes joined", "other_programmes"),
     _programme("in_programme_{programme}", "flag", "In programme {programme}", "other_programmes"),
-    _programme("programmes_left", "count", "Programmes left since the year before", "trends"),
+    _programme("programmes_left", "count", "Programmes left since the year before", "trends", derives_from=PROGRAMME_GROUPS),
 )
 INDICATORS = (
     Feature("indicator_{indicator}", "own", "Indicator {indicator}", "indicators", "indicators"),

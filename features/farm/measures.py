@@ -1,5 +1,6 @@
 """Who keeps a species, and the features of the yearly tables, laboratories and indicators."""
 
+import re
 from datetime import date
 from pathlib import Path
 
@@ -9,9 +10,12 @@ import pyarrow as pa
 from features.columns import Columns
 from features.farm.indicators import latest_indicators
 from features.scope import Scope
+from registries.countries import CH
 from registries.database import fetch_sql, run_sql
 from registries.extracts.loading import Extracts
+from registries.parsing.vocabulary import fold, known_codes
 from registries.species import SPECIES, Species, species_named
+from registries.tables import CATEGORIES, TABLES
 
 _SQL = Path(__file__).parent
 
@@ -48,13 +52,34 @@ def farm_features(scope: Scope) -> tuple[Columns, dict[str, bool]]:
     if scope.has("programmes"):
         [(year,)] = scope.run(_SQL / "programme_year.sql").fetchall()
         covered["programmes"] = year is not None
-        scope.run(_SQL / "programmes_joined.sql", year=year)
+        scope.run(_SQL / "programmes_joined.sql", other_categories=_other_categories(scope))
         for query in ("programmes.sql", "welfare_programmes.sql", "other_programmes.sql"):
             columns |= scope.columns(_SQL / query)
     if scope.has("indicators") and len(scope.db.table("indicators").columns) > 2:
-        columns |= latest_indicators(scope.fetch(_SQL / "indicators.sql"), scope.holdings)
+        columns |= latest_indicators(scope)
     if scope.has("lab_results") and (diseases := list(scope.species.abortion_diseases)):
         tested = scope.over("lab_results")
         covered["lab_results"] = tested.window.years is not None
         columns |= tested.columns(_SQL / "abortion_tests.sql", diseases=diseases)
     return columns, covered
+
+
+def _other_categories(scope: Scope) -> list[str]:
+    """The categories of `programmes` that belong to another species, by their code or name."""
+    own, column = scope.species, TABLES["livestock"].column("species")
+    names = known_codes(column, CH)
+    query = "SELECT DISTINCT category FROM programmes WHERE category IS NOT NULL AND known_on < ?"
+    found = {category for (category,) in scope.db.execute(query, [scope.window.as_of]).fetchall()}
+    letters = {category[0].lower() for category in own.categories if found & set(CATEGORIES)}
+
+    def is_other(category: str) -> bool:
+        if category in CATEGORIES:
+            return category not in own.categories
+        if code := re.fullmatch(
+            r"([a-z]) ?\d[\d.]*", category
+        ):  # lettered as the declared ones are
+            return bool(letters) and code[1] not in letters
+        named = {names.get(fold(word)) for word in re.findall(r"\w+", category)} - {None}
+        return bool(named) and own.name not in named
+
+    return sorted(filter(is_other, found))

@@ -21,7 +21,7 @@ class FeatureFit:
 
 
 def fit_features(snapshot: Snapshot, settings: FeatureSettings, seed: int = 0) -> FeatureFit:
-    names = [n for n in _offered(snapshot) if describe(n).group not in settings.groups_off]
+    names = [n for n in _offered(snapshot) if settings.allows(describe(n))]
     profiles, peers = snapshot.series.profiles, _peers(snapshot)
     return FeatureFit(
         in_order(names),
@@ -58,7 +58,7 @@ def unavailable_features(snapshot: Snapshot, names: list[str]) -> list[str]:
         counted = feature.zero_if_covered and feature.table in snapshot.covered
         return bool(feature.slots) and (counted or feature.zero_with in snapshot.features)
 
-    offered = set(_offered(snapshot))
+    offered = {*_offered(snapshot), *snapshot.rare}
     return [name for name in names if name not in offered and not is_category(name)]
 
 

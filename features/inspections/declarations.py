@@ -4,15 +4,17 @@ from functools import partial
 
 from features.declaration import Feature
 
+ON_SUSPICION = "suspicion_visits_per_year"
+
 _history = partial(Feature, group="inspection_history", table="inspections")
-_per_year = partial(_history, zero_if_covered=True)
 _findings = partial(_history, table="findings", zero_with="findings_per_visit")
 
 FEATURES = (
-    _per_year("visits_per_year", "number", "Past visits per year"),
-    _per_year("violations_per_year", "number", "Past visits with a violation, per year"),
-    _per_year("suspicion_visits_per_year", "number", "Past visits on suspicion, per year", needs=("kind",)),
-    _per_year("other_violations_per_year", "number", "Past violations with other species, per year"),
+    _history("visits_per_year", "number", "Past visits per year"),
+    _history("violations_per_year", "number", "Past visits with a violation, per year"),
+    # No model may use it: through a farm's reasons and totals, it would expose a complainant.
+    _history(ON_SUSPICION, "number", "Past visits on suspicion, per year", needs=("kind",), in_model=False),
+    _history("other_violations_per_year", "number", "Past violations with other species, per year"),
     _history("violation_share", "share", "Past visits with a violation, recent ones weighing more"),
     _history("last_visit_violation", "flag", "Violation at the last visit"),
     _history("days_since_visit", "days", "Days since the last visit"),

@@ -12,10 +12,12 @@ _PRECEDENCE = ["suspicion", "routine", "random", "risk", "follow_up", "other"]
 
 def gather_visits(session: Database, extracts: Extracts, before: date) -> None:
     """Create the session's table `visits`."""
+    gaps = [gap for table in ("inspections", "findings") for gap in extracts.gaps(table, before)]
     run_sql(
         session,
         Path(__file__).with_suffix(".sql"),
         before=before,
+        gaps=[vars(gap) for gap in gaps],
         kinds_by_precedence=_PRECEDENCE,
         with_findings=extracts.has("findings"),
     )

@@ -7,6 +7,7 @@ WITH weighed AS (
     FROM visits
     WHERE species = $species AND list_contains($kinds, kind::VARCHAR)
         AND inspected_on >= $start AND inspected_on < $end AND violation IS NOT NULL
+        AND NOT in_gap
 )
 SELECT
     holding_id,

@@ -1,9 +1,10 @@
 """A holding's past visits, as features and as plain records."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from features.columns import Columns
@@ -17,13 +18,21 @@ _SQL = Path(__file__).parent
 
 def inspection_features(scope: Scope) -> tuple[Columns, bool]:
     """The features, and whether the inspections cover any time before the as-of date."""
-    years = replace(scope.window, start=date.min).of(scope.extracts, "inspections").years
-    half_life = scope.settings.label_half_life_years
-    gather_visits(scope.db, scope.extracts, scope.window.as_of)
-    columns = scope.columns(_SQL / "history.sql", years=max(years or 0, 1), half_life=half_life)
+    window = replace(scope.window, start=date.min).of(scope.extracts, "inspections")
+    days = timedelta(round((window.years or 0) * 365.25))
+    gather_visits(scope.db, scope.extracts, window.as_of)
+    columns = scope.columns(
+        _SQL / "history.sql",
+        first_day=window.covered,
+        last_day=window.covered + days,
+        years=window.years or 0,
+        half_life=scope.settings.label_half_life_years,
+    )
+    if window.years is None:
+        columns |= {name: v * np.nan for name, v in columns.items() if name.endswith("_per_year")}
     if scope.has("findings"):
         columns |= scope.columns(_SQL / "findings.sql")
-    return columns, years is not None
+    return columns, window.years is not None
 
 
 def known_visits(extracts: Extracts, as_of: date) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from models.encoding import encode
 from models.evaluation.audit import audit_groups
 from models.forest import predict
 from models.index import FOREST, prepare_examples, train
-from models.rules import RULES, lottery, rule_scores
+from models.rules import RULES, lottery, rivals
 from models.settings import TrainingSettings
 from models.training import Examples
 
@@ -38,7 +38,7 @@ def _trial(year: PastYear, years: list[PastYear], training: TrainingSettings) ->
         as_of=year.as_of,
         at_risk=year.labels[max(year.labels)],
         random=lottery(snapshot.holding_ids, training.seed, year.as_of),
-        **rule_scores(snapshot),
+        **rivals(snapshot, training.features),
     )
     if prepared := prepare_examples(*examples_before(years, year.as_of), training):
         fit, examples = prepared

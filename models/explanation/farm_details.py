@@ -35,7 +35,7 @@ def farm_details(
             "thin_herd": (feature("animal_years") < _LEAST_ANIMAL_YEARS) | (loads < _LEAST_LOADS),
             "thin_age": place["opened_on"] > day - pd.DateOffset(years=1),
             "thin_census": yearly.isna().all(axis=1) & bool(yearly.shape[1]),
-            "thin_visits": feature("days_since_visit").isna(),
+            "thin_visits": feature("days_since_visit").isna() & (feature("visits_per_year") == 0),
         }
     )
     facts = snapshot.features.filter(items=FARM_FACTS + snapshot.species.sheet_facts)

@@ -9,6 +9,7 @@ from features.snapshot import Snapshot
 from models.index import Ranking
 
 RAISING, LOWERING = 5, 3
+_SHARED = 5
 
 
 def main_reasons(ranking: Ranking, snapshot: Snapshot) -> pd.DataFrame:
@@ -77,5 +78,6 @@ def _strongest(shares: np.ndarray, names: pd.Index) -> tuple[np.ndarray, np.ndar
 
 
 def _commonest(values: pd.Series) -> str | None:
+    """A text that few farms share is their own, and no one else's to read."""
     modes = values.mode()
-    return modes.iloc[0] if len(modes) else None
+    return modes.iloc[0] if len(modes) and (values == modes.iloc[0]).sum() >= _SHARED else None

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from features.catalogue import describe
+from features.inspections.declarations import ON_SUSPICION
 from outputs.lists.browser import write_browser_page
 from outputs.lists.farm_list import (
     FarmList,
@@ -33,11 +35,24 @@ def write_canton(run: Path, canton: str, farm_list: FarmList, _: Translator) -> 
     write_sheets(run / "sheets" / file_name(canton), canton, farm_list, _)
 
 
-def write_holding_page(path: Path, farm_list: FarmList, _: Translator) -> None:
-    """For answering a farmer, so silent on planned visits and on how past ones came about."""
-    farm_list = replace(
-        farm_list, plan=farm_list.plan[:0], visits=farm_list.visits.assign(kind=None)
+def _for_the_farmer(farm_list: FarmList) -> FarmList:
+    """Silent on planned visits, and on how past ones came about, whatever model ranked."""
+    keys, group = ["holding_id", "species"], f"group_{describe(ON_SUSPICION).group}"
+    farms, telling = farm_list.farms, farm_list.reasons["feature"] == ON_SUSPICION
+    if telling.any():
+        points = farms[keys].merge(farm_list.reasons[telling], how="left")["contribution"]
+        farms = farms.assign(**{group: farms[group] - points.fillna(0).to_numpy()})
+    return replace(
+        farm_list,
+        farms=farms,
+        reasons=farm_list.reasons[~telling],
+        plan=farm_list.plan[:0],
+        visits=farm_list.visits.assign(kind=None),
     )
+
+
+def write_holding_page(path: Path, farm_list: FarmList, _: Translator) -> None:
+    farm_list = _for_the_farmer(farm_list)
     farms = worded_farms(farm_list, _)
     write_browser_page(
         path, "lists/holding.html", farm_list, farms, worded_reasons(farm_list, farms, _), _
@@ -45,6 +60,7 @@ def write_holding_page(path: Path, farm_list: FarmList, _: Translator) -> None:
 
 
 def holding_text(farm_list: FarmList, _: Translator) -> str:
+    farm_list = _for_the_farmer(farm_list)
     farms = worded_farms(farm_list, _)
     reasons = worded_reasons(farm_list, farms, _)
     reasons["sentence"] = sentences(reasons, _)

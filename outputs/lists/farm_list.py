@@ -7,6 +7,7 @@ import pandas as pd
 
 from features.catalogue import describe
 from outputs.locale.translator import Translator
+from registries.checks.gaps import Gap
 
 TABLES = ("farms", "reasons", "visits", "plan")
 
@@ -21,6 +22,7 @@ class FarmList:
     reasons: pd.DataFrame
     visits: pd.DataFrame  # past ones
     plan: pd.DataFrame
+    gaps: tuple[Gap, ...] = ()
 
     def by_canton(self) -> dict[str, "FarmList"]:
         """Each part names its own canton's holdings only."""
@@ -85,6 +87,15 @@ def cautions(farm_list: FarmList, _: Translator) -> list[str]:
     notes = []
     if farm_list.synthetic:
         notes.append(_("Synthetic data: these farms do not exist."))
+    missing = _(
+        "The table {table} has a gap from {start} to {end}. What rests on these records counts as "
+        "missing, so this list is less reliable."
+    )
+    notes += [
+        missing.format(table=gap.table, start=_.day(gap.start), end=_.day(gap.end))
+        for gap in farm_list.gaps
+        if any(map(gap.concerns, farm_list.farms["canton"].unique()))
+    ]
     explanations = {
         "few_violations": _(
             "The list for {species} follows a simple rule ({rule}) and gives no risk: "

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from outputs.stored.formats import RUN, Description, file_hash
+from registries.checks.gaps import Gap
 
 _LIBRARIES = "farmrisk", "duckdb", "numpy", "pandas", "scikit-learn", "tslearn", "numba", "prefect"
 
@@ -33,6 +34,8 @@ class Manifest(Description):
     stage_timings: dict[str, float]
     versions: dict[str, str]
     files: dict[str, str]
+    gaps: tuple[Gap, ...] = ()
+    feature_revision: int = 1
 
 
 def library_versions() -> dict[str, str]:

@@ -80,5 +80,6 @@ class StoredRun:
             self.manifest.plan_from,
             self.manifest.synthetic,
             {name: about.why for name, about in self.manifest.species.items()},
+            gaps=self.manifest.gaps,
             **{table: self.table(name, holding) for table, name in _FARM_LIST.items()},
         )

@@ -43,6 +43,7 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
         try:
             if as_of or any(map(found.coverage, (*MOVEMENT_TABLES, "inspections"))):
                 as_of = found.resolve_as_of(as_of)
+                found.require_whole_inspections(as_of)
         except UserError as error:
             stops.append(str(error))
         for title, lines in _sections(found, extracts, as_of):
@@ -69,6 +70,7 @@ def _sections(
         f"{'Table':<18}{'Rows read':>12}{'Used':>12}{'Rejected':>10}  Coverage",
         [row.format(count) + spans.get(count.table, "") for count in quality.tables],
     )
+    yield "Gaps, so what rests on these records is missing", [str(gap) for gap in quality.gaps]
     sound = [report for report in found.reports.values() if not report.stops]
     yield "Rows not used", [line for report in sound for line in describe(report.problems)]
     gaps = [f"{gap.table}.{gap.column}: {gap.share:.1%}" for gap in quality.partly_filled]

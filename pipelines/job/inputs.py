@@ -61,6 +61,7 @@ def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[st
 @machine_faults_explained()
 def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> Inputs:
     extracts, as_of = delivery.extracts, delivery.as_of
+    extracts.require_whole_inspections(as_of)
     rejects = rejected_rows(extracts)
     quality = assess_quality(extracts, as_of)
     overrides = read_overrides(extracts.db, request.overrides).to_pandas()

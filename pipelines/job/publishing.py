@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from features.catalogue import REVISION
 from models.assessment import Assessment
 from models.learning import Model
 from models.planning.visits import PlanBasis
@@ -57,6 +58,7 @@ class Results:
             pd.concat([part.reasons for part in self.species], ignore_index=True),
             visits[visits["holding_id"].isin(farms["holding_id"])],
             self.planned.visits,
+            gaps=tuple(self.inputs.quality.gaps),
         )
 
     def counts(self) -> dict[str, int]:
@@ -71,6 +73,7 @@ class Results:
 
     def sentences(self) -> list[str]:
         result = [headline(part.name, part.model) for part in self.species]
+        result += [f"Note: {gap}." for gap in self.inputs.quality.gaps]
         if self.inputs.synthetic:
             result.insert(0, "Synthetic data: no figure here is evidence about real farms.")
         if shortfall := self.planned.shortfall:
@@ -146,5 +149,7 @@ def write_manifest(draft: Path, results: Results, timings: dict[str, float]) -> 
         stage_timings=timings,
         versions=library_versions(),
         files=folder_hashes(draft),
+        gaps=tuple(inputs.quality.gaps),
+        feature_revision=REVISION,
     )
     RUN.write(draft, manifest)

@@ -3,7 +3,10 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
+from features.catalogue import REVISION, in_order
 from features.fitting.fit import apply_fit
 from models.index import model_inputs, score_holdings
 from models.learning import reuse
@@ -29,17 +32,26 @@ def recompute_scores(run: Path, folder: Path) -> str:
 
     scores = stored.table("scores.parquet")
     wrong = int((~scores["species"].isin(list(snapshots))).sum())
+    differing: set[str] = set()
     for species, snapshot in snapshots.items():
         index = reuse(model, snapshot, as_of, training).model.index
-        fresh = score_holdings(
-            index, snapshot, model_inputs(index, apply_fit(snapshot, index.fit)), training
-        )
+        features = apply_fit(snapshot, index.fit)
+        differing |= _differing(stored.features(species).set_index("holding_id"), features)
+        fresh = score_holdings(index, snapshot, model_inputs(index, features), training)
         old, new = scores[scores["species"] == species].set_index("holding_id").align(fresh, axis=0)
         same = (old["rank"] == new["rank"]) & (old["canton"] == new["canton"])
         for name in ("score", "risk"):
             same &= np.isclose(old[name], new[name], rtol=0, atol=1e-12, equal_nan=True)
         wrong += int((~same).sum())
+    named = ", ".join(in_order(differing))
+    if differing and not changed and stored.manifest.feature_revision < REVISION:
+        return (
+            "These are the run's extracts, but an earlier farmrisk made it. These features have "
+            f"been corrected since: {named}. With them, its model gives other scores or ranks for "
+            f"{wrong:,} of {len(scores):,} holdings. Make a new run to use the corrections."
+        )
     if wrong:
+        changed += [f"Features that differ: {named}"] if differing else []
         raise UserError(
             "\n  ".join([f"These extracts give other scores for {wrong:,} holdings.", *changed])
         )
@@ -49,3 +61,15 @@ def recompute_scores(run: Path, folder: Path) -> str:
         else ""
     )
     return f"All {len(scores):,} scores follow from these extracts.{note}"
+
+
+def _differing(stored: pd.DataFrame, fresh: pd.DataFrame) -> set[str]:
+    """The features with another value for any holding that both have."""
+
+    def same(old: pd.Series, new: pd.Series) -> bool:
+        if is_numeric_dtype(old) and is_numeric_dtype(new):
+            return np.allclose(old, new, rtol=1e-9, atol=1e-12, equal_nan=True)
+        return bool(((old.astype(object) == new.astype(object)) | (old.isna() & new.isna())).all())
+
+    stored, fresh = stored.align(fresh, join="inner")
+    return {str(name) for name in fresh if not same(stored[name], fresh[name])}

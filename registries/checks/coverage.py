@@ -9,6 +9,7 @@ from statistics import median
 
 _FEW_DAYS = 40  # records on fewer days than this show no rate
 _TYPO_GAP = 20 * 365
+_SEASON = 90  # days
 _THIN = 0.4  # a stretch below this share of the usual rate is not covered
 _SLACK = 3  # an edge may fall short by this many records, or days' worth of records
 
@@ -40,7 +41,8 @@ def covered_span(counts: dict[date, int]) -> Span | None:
         daily = {day: min(records, ceiling) for day, records in daily.items()}
         usual = _busiest_rate(daily)
         core = _best_stretch(daily, dict.fromkeys(range(1, 13), usual))
-        first, last = _best_stretch(daily, _seasonal_rates(daily, *core, usual))
+        rates = _seasonal_rates(daily, *core, usual)
+        first, last = _across_gaps(daily, rates, *_best_stretch(daily, rates))
     return Span(date.fromordinal(first), date.fromordinal(last))
 
 
@@ -88,6 +90,26 @@ def _seasonal_rates(daily: Daily, first: int, last: int, usual: float) -> dict[i
         days[month] += 1
         records[month] += daily.get(day, 0)
     return {m: min(usual, records[m] / days[m]) if days[m] >= 28 else usual for m in range(1, 13)}
+
+
+def _across_gaps(daily: Daily, rates: dict[int, float], first: int, last: int) -> tuple[int, int]:
+    """Widened to further stretches at the usual rate, which a long silence has cut off."""
+    usual = sum(rates.values()) / 12
+    earlier = {day: records for day, records in daily.items() if day < first}
+    later = {day: records for day, records in daily.items() if day > last}
+    for side in (earlier, later):
+        if sum(side.values()) < max(_SEASON * usual, _FEW_DAYS / 4):
+            continue
+        start, end = _best_stretch(side, rates)
+        silence = range(end + 1, first) if side is earlier else range(last + 1, start)
+        if (
+            min(end - start, len(silence)) >= _SEASON
+            and sum(side.get(day, 0) for day in range(start, end + 1)) >= _SEASON * usual
+            and sum(side.get(day, 0) for day in silence) < _THIN * usual * len(silence)
+        ):
+            start, end = _across_gaps(side, rates, start, end)
+            first, last = min(first, start), max(last, end)
+    return first, last
 
 
 def _best_stretch(daily: Daily, rates: dict[int, float]) -> tuple[int, int]:

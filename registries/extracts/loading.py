@@ -1,22 +1,32 @@
 """Load a folder of extracts into the tables that features are made from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from functools import cached_property
 from pathlib import Path
 
 from registries.checks.coverage import Span, covered_span
+from registries.checks.delivery import (
+    dated_gaps,
+    findings_gaps,
+    goes_on,
+    note_presence,
+    yearly_gaps,
+)
+from registries.checks.gaps import Gap
 from registries.checks.joins import Match, match_rates, match_stops, numbering_stops
 from registries.checks.results import result_stops
 from registries.countries import CH, Country
 from registries.database import Database, literal, run_sql
 from registries.errors import UserError
+from registries.extracts.farm_numbers import FarmNumbers
 from registries.extracts.folder import read_folder
 from registries.extracts.keys import link_holdings
 from registries.parsing.reading import TableReport
 from registries.parsing.vocabulary import breed_type
 from registries.settings import InputSettings, section
 from registries.species import MOVEMENT_TABLES
-from registries.tables import DATED_TABLES, EVENTS, TABLES
+from registries.tables import DATED_TABLES, EVENTS, TABLES, YEARLY_TABLES
 
 STALE_AFTER_DAYS = dict.fromkeys(MOVEMENT_TABLES, 31) | {"inspections": 366}
 
@@ -51,12 +61,18 @@ class Extracts:
     unread: list[Path]  # files that look like data and belong to no table
     contradictions: dict[str, int]  # in the animals' histories, by the rule that settled them
     _spans: dict[tuple[str, date | None], Span | None] = field(default_factory=dict)
+    _gaps: dict[tuple[str, date], list[Gap]] = field(default_factory=dict)
 
     def has(self, table: str, column: str | None = None) -> bool:
         """By the headers, whatever the cells hold."""
         if table in self.reports and (column is None or column in self.reports[table].columns):
             return True
         return any(self.has(*other) for other in _ALSO_FROM.get((table, column), []))
+
+    @cached_property
+    def farm_numbers(self) -> FarmNumbers:
+        listed = self.db.execute("SELECT holding_id FROM holdings").fetchall()
+        return FarmNumbers.of(number for (number,) in listed)
 
     def daily_counts(self, table: str, before: date | None) -> dict[date, int]:
         query = """SELECT day, sum(records) FROM daily_counts
@@ -66,14 +82,51 @@ class Extracts:
     def coverage(self, table: str, before: date | None = None) -> Span | None:
         """With `before`, from the records known before that day alone."""
         if (table, before) not in self._spans:
-            span = covered_span(self.daily_counts(table, before))
-            if span:
+            counts = self.daily_counts(table, before)
+            if span := covered_span(counts):
+                tail = {day: records for day, records in counts.items() if day > span.end}
+                if len(tail) >= 10 and goes_on(self.db, table, span, before or date.max):
+                    span = replace(span, end=(covered_span(tail) or span).end)
                 stated = self.settings.mapping(self.read_as(table))
                 start = stated.coverage_start or span.start
                 end = min(stated.coverage_end or span.end, (before or date.max) - timedelta(1))
                 span = Span(start, end) if start <= end else None
             self._spans[table, before] = span
         return self._spans[table, before]
+
+    def gaps(self, table: str, before: date) -> list[Gap]:
+        """Judged from the records known before that day alone."""
+        if (table, before) not in self._gaps:
+            found = self._find_gaps(table, before) if self.has(table) else []
+            self._gaps[table, before] = [replace(gap, table=self.read_as(table)) for gap in found]
+        return self._gaps[table, before]
+
+    def _find_gaps(self, table: str, before: date) -> list[Gap]:
+        stated = self.settings.mapping(self.read_as(table))
+        if table in YEARLY_TABLES:
+            return yearly_gaps(self.db, table, before)
+        span = self.coverage("inspections" if table == "findings" else table, before)
+        if span is None:
+            return []
+        if table != "findings":
+            return dated_gaps(self.db, table, span, before, lagging=bool(stated.coverage_end))
+        gaps = findings_gaps(self.db, before)
+        if stated.coverage_start and stated.coverage_start > span.start:
+            first = min(self.daily_counts("inspections", before))
+            gaps.append(Gap(table, None, first, stated.coverage_start - timedelta(1)))
+        if stated.coverage_end and stated.coverage_end < span.end:
+            gaps.append(Gap(table, None, stated.coverage_end + timedelta(1), before - timedelta(1)))
+        return gaps
+
+    def require_whole_inspections(self, as_of: date) -> None:
+        """Visits missing from the records would be planned again, and follow-ups lost."""
+        gaps = self.gaps("inspections", as_of)
+        if gaps and not self.settings.mapping("inspections").accept_gaps:
+            raise UserError(
+                f"{'; '.join(map(str, gaps))}. A plan would repeat the visits made then, and miss "
+                "their follow-ups. Export the table again, or set accept_gaps = true under "
+                f"{section('inspections')}."
+            )
 
     def resolve_as_of(self, as_of: date | None) -> date:
         """The day of the run. A stale extract must never pass for a quiet herd."""
@@ -132,6 +185,7 @@ def survey_extracts(
     for step in ("holdings", "inspections", "records", "cattle"):
         run_sql(db, Path(__file__).with_name(f"{step}.sql"), named=named)
     _count_days(db)
+    note_presence(db)
     matches = match_rates(db, read.reports)
     stops = read.stops + numbering_stops(db) + result_stops(db, read.reports)
     stops += match_stops(matches, read.reports, settings.min_matched_share)

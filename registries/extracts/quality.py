@@ -4,9 +4,13 @@ from dataclasses import dataclass
 from datetime import date
 
 from registries.checks.coverage import Span, ThinMonth, thin_months
+from registries.checks.gaps import Gap
 from registries.checks.joins import Match
+from registries.database import value_of
 from registries.extracts.loading import Extracts
-from registries.tables import DATED_TABLES, TABLES
+from registries.tables import DATED_TABLES, TABLES, YEARLY_TABLES
+
+_JUDGED = (*DATED_TABLES, "findings", *YEARLY_TABLES)
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Quality:
     tables: list[RowCount]
     rejects: list[RejectCount]
     coverage: dict[str, Span]  # by table
+    gaps: list[Gap]
     partly_filled: list[FilledShare]
     matches: list[Match]
     thin_months: dict[str, list[ThinMonth]]  # of the tables that have any
@@ -63,6 +68,10 @@ def assess_quality(extracts: Extracts, as_of: date | None) -> Quality:
         for match in extracts.matches
         if match.share < 0.5
     ]
+    for name in YEARLY_TABLES if as_of else ():
+        last = value_of(extracts.db, f"SELECT max(year) FROM {name} WHERE known_on < ?", as_of)
+        if as_of and last and last < as_of.year - 1:
+            notes.append(f"The table {name} ends with the year {last}.")
     return Quality(
         tables=[
             RowCount(name, r.files, r.rows_read, r.rows_used, r.rows_read - r.rows_used)
@@ -70,6 +79,7 @@ def assess_quality(extracts: Extracts, as_of: date | None) -> Quality:
         ],
         rejects=[RejectCount(*row) for row in rejects],
         coverage=spans,
+        gaps=[gap for table in _JUDGED if as_of for gap in extracts.gaps(table, as_of)],
         partly_filled=[
             FilledShare(name, column, rows / report.rows_used)
             for name, report in reports.items()

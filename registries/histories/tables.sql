@@ -1,4 +1,6 @@
 -- `cattle`: one row per animal, compact, with the day on which her first calving became known.
+CREATE TYPE breed_name AS ENUM (SELECT DISTINCT breed FROM animals WHERE breed IS NOT NULL);
+
 CREATE TABLE cattle AS
 WITH calvings AS (
     SELECT calf.dam AS animal, min(birth.known_on) AS calved_on
@@ -10,7 +12,7 @@ WITH calvings AS (
 SELECT
     animal, born_on, calved_on, real_name,
     sex = 'female' AS female,
-    if(breed IS NULL, NULL, hash(breed)) AS breed,
+    breed::breed_name AS breed,
     breed_type::ENUM('dairy', 'beef', 'dual') AS breed_type
 FROM animals
 LEFT JOIN calvings USING (animal);

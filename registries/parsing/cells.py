@@ -47,7 +47,8 @@ def find_cells(db: Database, rules: Rules, raw: RawRows, earlier: list[Column]) 
         if name.lower() in names:
             raise UserError(f"the header {quote_header(name)} is doubled or reserved. Rename it.")
         names.append(name.lower())
-    texts = _mostly_text(db, raw, [i for i in further if not _stores_numbers(raw, i)])
+    untyped = [i for i in further if not _stores_numbers(raw, i)]
+    texts = _mostly_text(db, raw, untyped, positions.get(rules.table.dated_by or ""))
     for i, name in further.items():
         as_text = i in texts or name in rules.mapping.text_columns
         column = Column(name, "text" if as_text else "number", "A further column.")
@@ -76,10 +77,18 @@ def _stores_numbers(raw: RawRows, position: int) -> bool:
     return raw.types.get(position, "").removeprefix("U").startswith(_NUMERIC)
 
 
-def _mostly_text(db: Database, raw: RawRows, positions: list[int]) -> list[int]:
-    """The others hold numbers, and perhaps a few typos."""
+def _mostly_text(db: Database, raw: RawRows, positions: list[int], dated: int | None) -> list[int]:
+    """Up to any day. The others always hold numbers, and perhaps a few typos."""
     if not positions:
         return []
-    shares = ", ".join(f"avg(is_number(c{i}::VARCHAR)::INTEGER) <= 0.5" for i in positions)
-    [found] = db.execute(f"SELECT {shares} FROM {raw.relation}").fetchall()
+    day = "NULL" if dated is None else f"c{dated}::VARCHAR"
+    leads = ", ".join(f"sum(2 * is_number(c{i}::VARCHAR)::INTEGER - 1) AS n{i}" for i in positions)
+    so_far = ", ".join(f"sum(n{i}) OVER (ORDER BY day) AS n{i}" for i in positions)
+    [found] = db.execute(
+        f"""WITH days AS (SELECT {day} AS written, {leads} FROM {raw.relation} GROUP BY 1),
+        dated AS (
+            SELECT *, read_date(iso_text(written::VARCHAR, 'day', true, '2100')) AS day FROM days
+        )
+        SELECT min(COLUMNS(*)) <= 0 FROM (SELECT {so_far} FROM dated)"""
+    ).fetchall()
     return [i for i, is_text in zip(positions, found, strict=True) if is_text]

@@ -155,7 +155,7 @@ def _stages(
         columns.append(_stored(rules, cell.column, kept))
     coded = ", ".join(cell.text for cell in cells if cell.column.name in style.codes)
     if coded and rules.table.summed:
-        columns.append(f"hash(lower(trimmed([{coded}]::VARCHAR))) AS _spelling")
+        columns.append(f"md5_number_lower(lower(trimmed([{coded}]::VARCHAR))) AS _spelling")
     return f"""WITH text AS (FROM {raw.relation}),
         quick AS (SELECT *, {", ".join(quick)} FROM text),
         typed AS (SELECT *, {", ".join(typed)} FROM quick)

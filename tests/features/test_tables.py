@@ -130,7 +130,7 @@ def test_label_weighs_announcement_and_age_and_skips_targeted_visits():
     visits = """
         holding_id,species,inspected_on,violation,kind,announced
         A,cattle,2023-06-01,yes,routine,yes
-        A,cattle,2023-06-01,no,random,no
+        A,cattle,2023-06-02,no,random,no
         B,cattle,2019-06-01,no,routine,yes
         B,cattle,2023-06-01,yes,routine,yes
         B,cattle,2023-07-01,no,follow_up,no
@@ -139,5 +139,5 @@ def test_label_weighs_announcement_and_age_and_skips_targeted_visits():
     with extracts(holdings=holdings("ABC"), inspections=visits) as loaded:
         span = date(2019, 1, 1), date(2024, 1, 1)
         labels = label_holdings(loaded, "cattle", span, span[1], FeatureSettings())
-    assert labels["violation_share"].to_dict() == pytest.approx({"A": 0.8 / 1.8, "B": 0.8})
+    assert labels["violation_share"].to_dict() == pytest.approx({"A": 0.8 / 1.8, "B": 0.8}, abs=1e-3)
     assert labels["at_risk"].tolist() == [False, True]

@@ -7,7 +7,7 @@ from features.declaration import MOVEMENTS, Feature
 _flow = partial(Feature, group="pig_flows", table=MOVEMENTS)
 _journey = partial(_flow, group="transport")
 _slaughter = partial(_journey, needs=("holdings.holding_type",))
-_trend = partial(_flow, group="trends")
+_trend = partial(_flow, group="trends", derives_from=("pig_flows",))
 
 FEATURES = (
     _flow("pigs_in_per_year", "count", "Pigs arriving per year", zero_if_covered=True),

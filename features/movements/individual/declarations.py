@@ -38,7 +38,7 @@ HERD = (
 TRENDS = (
     _trend("death_rate_change", "number", "Deaths per 100 animal-years, last year minus earlier years"),
     _trend("stillbirth_share_change", "share", "Stillbirths, last year minus earlier years"),
-    _trend("herd_size_change", "share", "Change in herd size, last year against earlier years", derives_from=()),
+    _trend("herd_size_change", "share", "Change in herd size, last year against earlier years", derives_from=("herd",)),
     _shrunk("death_rate_shrunk", "number", "Deaths per 100 animal-years, adjusted for herd size"),
     _shrunk("stillbirth_share_shrunk", "share", "Stillbirths among all births, adjusted for herd size"),
     _shrunk("lost_share_shrunk", "share", "Departed animals never reported again, adjusted for herd size", derives_from=("lost",)),
