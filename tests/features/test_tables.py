@@ -139,5 +139,7 @@ def test_label_weighs_announcement_and_age_and_skips_targeted_visits():
     with extracts(holdings=holdings("ABC"), inspections=visits) as loaded:
         span = date(2019, 1, 1), date(2024, 1, 1)
         labels = label_holdings(loaded, "cattle", span, span[1], FeatureSettings())
-    assert labels["violation_share"].to_dict() == pytest.approx({"A": 0.8 / 1.8, "B": 0.8}, abs=1e-3)
+    assert labels["violation_share"].to_dict() == pytest.approx(
+        {"A": 0.8 / 1.8, "B": 0.8}, abs=1e-3
+    )
     assert labels["at_risk"].tolist() == [False, True]

@@ -20,7 +20,9 @@ def test_a_stored_run_verifies_explains_scores_and_can_be_followed(folder, tmp_p
     scores = pd.read_parquet(folder / "run" / "scores.parquet")
     assert set(scores["ranker"]) > {"forest"}
     assert differences(run.manifest.files, folder_hashes(run.folder)) == []
-    assert "follow from these extracts" in recompute_scores(run.folder, extracts)
+    verdict = recompute_scores(run.folder, extracts)
+    assert "corrected since: in_bts, " in verdict  # the cows' programmes counted for the pigs
+    assert "death" not in verdict and "violation" not in verdict
     translator = run.translator(scores["canton"][0])
     assert "rank 1 of" in holding_text(run.farm_list(scores["holding_id"][0]), translator)
     write_canton(tmp_path, scores["canton"][0], run.farm_list(), translator)

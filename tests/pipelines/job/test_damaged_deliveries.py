@@ -1,0 +1,164 @@
+"""However a delivery is damaged: the clean result, missing values with a notice, or a named stop."""
+
+import re
+import shutil
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from features.catalogue import describe
+from features.inspections.measures import known_visits
+from pipelines.job.inputs import snapshots_at
+from pipelines.loading import open_extracts
+from pipelines.settings import Settings
+from registries.checks.gaps import Gap
+from registries.errors import UserError
+from registries.extracts.quality import assess_quality
+from registries.tables import TABLES
+from tests.running import simulated
+
+AS_OF = date(2023, 1, 1)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    features: dict[str, pd.DataFrame]
+    results: pd.Series
+    gaps: list[Gap]
+
+
+def outcome(folder):
+    with open_extracts(folder, Settings()) as extracts:
+        extracts.resolve_as_of(AS_OF)
+        extracts.require_whole_inspections(AS_OF)
+        visits = known_visits(extracts, AS_OF).set_index(["holding_id", "species", "inspected_on"])
+        return Outcome(
+            {name: own.features for name, own in snapshots_at(extracts, AS_OF, Settings()).items()},
+            visits["violation"],
+            assess_quality(extracts, AS_OF).gaps,
+        )
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    shape = {"holdings": 500, "cantons": 2, "years": 4, "herd_scale": 0.2, "violation_rate": 0.3}
+    folder = simulated(tmp_path_factory.mktemp("clean") / "extracts", seed=5, **shape)
+    return folder, outcome(folder)
+
+
+@dataclass(frozen=True)
+class Delivery:
+    folder: object
+    random: np.random.Generator
+
+    def read(self, table):
+        return pd.read_csv(self.folder / f"{table}.csv", dtype=str, keep_default_na=False)
+
+    def write(self, table, rows):
+        rows.to_csv(self.folder / f"{table}.csv", index=False)
+
+    def in_one_canton(self, holdings):
+        cantons = self.read("holdings").set_index("holding_id")["canton"]
+        return holdings.map(cantons) == self.random.choice(sorted(set(cantons)))
+
+
+def without_years(table, years):
+    def damage(delivery):
+        rows, declared = delivery.read(table), TABLES[table]
+        lost = rows[declared.dated_by or "year"].str[:4].isin(years)
+        lost &= delivery.in_one_canton(rows[declared.holding_columns[-1]])
+        delivery.write(table, rows[~lost])
+
+    return damage
+
+
+def control_points(delivery):
+    rows = delivery.read("inspections")
+    passed = rows.assign(violation="Pass")
+    delivery.write("inspections", pd.concat([passed, rows, passed]).sample(frac=1, random_state=1))
+
+
+def exported_twice(delivery):
+    rows = delivery.read("inspections")
+    delivery.write(
+        "inspections", pd.concat([rows, rows.sample(frac=0.5, random_state=delivery.random)])
+    )
+
+
+def counts_and_never_inspected(delivery):
+    rows = delivery.read("inspections")
+    failed = rows["violation"].str.lower().isin(["1", "true"])
+    rows["violation"] = failed * delivery.random.integers(1, 6, len(rows))
+    never = delivery.read("holdings")[["holding_id"]].assign(inspected_on="1900-01-01")
+    delivery.write("inspections", pd.concat([rows, never]))
+
+
+def reused_numbers(delivery):
+    for table in ("inspections", "findings"):
+        rows = delivery.read(table)
+        delivery.write(table, rows.assign(inspection_id=rows["inspection_id"].str[-2:]))
+
+
+def findings_of_some_years(*years):
+    def damage(delivery):
+        visits, findings = delivery.read("inspections"), delivery.read("findings")
+        kept = visits.loc[visits["inspected_on"].str[:4].isin(years), "inspection_id"]
+        delivery.write("inspections", visits.drop(columns="violation"))
+        delivery.write("findings", findings[findings["inspection_id"].isin(kept)])
+
+    return damage
+
+
+DAMAGES = {
+    **{
+        f"{table} lacks {' and '.join(years)} in a canton": (without_years(table, years), None)
+        for table, years in [
+            ("programmes", ["2022"]),
+            ("programmes", ["2021"]),
+            ("livestock", ["2022"]),
+            ("farm_structure", ["2021", "2022"]),
+            ("cattle_events", ["2022"]),
+            ("cattle_events", ["2020"]),
+            ("pig_transports", ["2022"]),
+            ("indicators", ["2022"]),
+        ]
+    },
+    "a canton's last visits": (without_years("inspections", ["2022"]), "inspections has a gap"),
+    "control points": (control_points, None),
+    "exported twice": (exported_twice, None),
+    "counts and never inspected": (counts_and_never_inspected, None),
+    "reused numbers": (reused_numbers, "whose finding"),
+    "no findings": (findings_of_some_years(), "findings: it has no rows"),
+    "findings end early": (findings_of_some_years("2019", "2020"), None),
+}
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2))])
+@pytest.mark.parametrize("name", DAMAGES)
+def test_no_damage_gives_a_silent_wrong_result(world, tmp_path, name, seed):
+    source, clean = world
+    damage, cause = DAMAGES[name]
+    folder = shutil.copytree(source, tmp_path / "extracts")
+    damage(Delivery(folder, np.random.default_rng([seed, *name.encode()])))
+    try:
+        found = outcome(folder)
+    except UserError as stop:
+        assert cause and re.search(cause, str(stop)), str(stop)
+        return
+    assert not clean.gaps
+    assert found.results.index.equals(clean.results.index)
+    assert (found.results == clean.results).all()  # or not known
+    assert found.gaps or not found.results.isna().any()
+    for species, features in found.features.items():
+        assert found.gaps or features.index.equals(clean.features[species].index)
+        right, given = clean.features[species].align(features, join="inner", axis=0)
+        for column in right:
+            values = given.get(column, pd.Series(np.nan, given.index))
+            same = (values == right[column]) | (values.isna() & right[column].isna())
+            assert (same | (values.isna() & bool(found.gaps))).all(), (
+                column,
+                describe(column).table,
+            )
