@@ -1,10 +1,12 @@
 -- `visits`: one row per holding, species and day, from the rows known before $before.
 -- `violation` is missing where the result is not known.
--- `holding_gaps`: one row per holding and gap in its canton's inspections or findings.
-CREATE OR REPLACE TEMP TABLE holding_gaps AS
-SELECT holding, gap."table" AS source, gap.start AS first_day, gap."end" AS last_day
+-- `gap_days`: one row per canton and day in a gap of its inspections, its findings or both.
+CREATE OR REPLACE TEMP TABLE gap_days AS
+SELECT canton, day::DATE AS day, list(gap."table") AS lacking
 FROM (SELECT unnest($gaps::STRUCT("table" TEXT, canton TEXT, start DATE, "end" DATE)[]) AS gap)
-JOIN holdings ON coalesce(gap.canton = holdings.canton::VARCHAR, true);
+JOIN (SELECT DISTINCT canton FROM holdings) AS c ON coalesce(gap.canton = c.canton::VARCHAR, true),
+    generate_series(gap.start, gap."end", INTERVAL 1 DAY) AS days(day)
+GROUP BY ALL;
 
 CREATE OR REPLACE TEMP TABLE visits AS
 WITH recorded AS (
@@ -23,6 +25,7 @@ WITH recorded AS (
 joined AS (
     SELECT
         recorded.*,
+        canton,
         found IS NOT NULL AS found,
         coalesce(lacking, []) AS lacking,
         if(len(stated_kinds) > 0, stated_kinds, ['routine']) AS kinds,
@@ -35,15 +38,11 @@ joined AS (
         SELECT DISTINCT holding, species, inspected_on, true AS found
         FROM findings WHERE known_on < $before
     ) USING (holding, species, inspected_on)
-    LEFT JOIN (
-        SELECT holding, inspected_on, list(source) AS lacking
-        FROM recorded JOIN holding_gaps USING (holding)
-        WHERE inspected_on BETWEEN first_day AND last_day
-        GROUP BY ALL
-    ) USING (holding, inspected_on)
+    LEFT JOIN (SELECT holding, canton FROM holdings) USING (holding)
+    LEFT JOIN (SELECT canton, day AS inspected_on, lacking FROM gap_days) USING (canton, inspected_on)
 )
 SELECT
-    holding, species, inspected_on, kinds, announced, visit_id, inspector_id,
+    holding, canton, species, inspected_on, kinds, announced, visit_id, inspector_id, passes_stated,
     list_filter($kinds_by_precedence, lambda kind: list_contains(kinds, kind))[1] AS kind,
     list_contains(lacking, 'inspections') AS in_gap,
     -- Its findings, if any, are on record.

@@ -119,7 +119,7 @@ def _is_gap(
         return False
     # A campaign that came early or late leaves no deficit in the months around it.
     around = slice(max(run[0] - rhythm.periods // 2, 0), run[1] + rhythm.periods // 2)
-    if (usual - records)[around].sum() < expected / 3:
+    if (usual - records)[around].sum() < expected / 2:
         return False
     # Of all the records in these seasons, would so few fall into the run by chance?
     return betainc(evidence, found + 1, evidence / (evidence + expected)) < chance

@@ -72,9 +72,11 @@ def test_a_cantons_missing_year_is_no_programme_left():
 
 
 def test_a_canton_that_is_absent_altogether_is_a_gap():
-    with extracts(holdings=FARMS, inspections=visits(lambda canton, _: canton == "LU")) as loaded:
-        with pytest.raises(UserError, match="gap in canton LU .* accept_gaps"):
-            loaded.require_whole_inspections(TODAY)
+    with (
+        extracts(holdings=FARMS, inspections=visits(lambda canton, _: canton == "LU")) as loaded,
+        pytest.raises(UserError, match=r"gap in canton LU .* accept_gaps"),
+    ):
+        loaded.require_whole_inspections(TODAY)
 
 
 def test_rates_divide_by_the_years_around_a_gap():
