@@ -2,7 +2,7 @@
 -- of its holdings would have one. A table about one species concerns those who keep it.
 WITH concerned AS (
     SELECT canton::VARCHAR AS canton, coalesce(holding_type::VARCHAR, '') AS kind, holding IN (
-        SELECT holding FROM presence WHERE source = $source AND known_on < $before
+        SELECT holding FROM presence WHERE source = $source AND side = $side AND known_on < $before
     ) AS seen
     FROM holdings
     WHERE coalesce(opened_on < $before, true) AND coalesce(closed_on >= $before, true)

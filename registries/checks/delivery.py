@@ -9,7 +9,7 @@ import pandas as pd
 
 from registries.checks.coverage import Span
 from registries.checks.gaps import Gap, Rhythm, thin_cantons, thin_runs
-from registries.database import Database, fetch_sql
+from registries.database import Database, fetch_sql, value_of
 from registries.species import CATTLE, SPECIES
 from registries.tables import DATED_TABLES, TABLES, YEARLY_TABLES
 
@@ -52,11 +52,14 @@ def dated_gaps(db: Database, table: str, span: Span, before: date, lagging: bool
     late = not lagging and (before - span.end).days > _LAG_DAYS
     months = range(_month(span.start - timedelta(1)) + 1, _month(span.end + timedelta(7)))
     rhythm = _MOVEMENTS if table in _MOVED else _OCCASIONAL
-    gaps = _absent(db, table, span, before)
-    for _, counts in _presence(db, table, before).groupby("side") if months else ():
+    present = _presence(db, table, before)
+    gaps = _absent(db, table, present, span, before)
+    for _, counts in present.groupby("side") if months else ():
         records = _grid(counts, "records", months)
         exposure = _open_holdings(db, records.index, np.array(months))
-        gaps += _gaps(table, records, exposure, rhythm)
+        for gap in _gaps(table, records, exposure, rhythm):
+            to_the_end = _month(gap.end) == months[-1]  # and so through the unfinished month
+            gaps.append(replace(gap, end=max(gap.end, span.end)) if to_the_end else gap)
         if late:  # a table that stopped altogether
             longer = range(months.start, _month(before))
             total = _grid(counts, "records", longer).sum().to_numpy()
@@ -80,7 +83,8 @@ def yearly_gaps(db: Database, table: str, before: date) -> list[Gap]:
     owed = np.array(years) <= due[records.index].to_numpy()[:, None]
     exposure = owed * _open_holdings(db, records.index, np.array(years) * 12 + 6)
     span = Span(date(years[0], 1, 1), date(years[-1], 12, 31))
-    return _absent(db, table, span, before) + _gaps(table, records * owed, exposure, _YEARLY)
+    absent = _absent(db, table, counts, span, before)
+    return absent + _gaps(table, records * owed, exposure, _YEARLY)
 
 
 def findings_gaps(db: Database, before: date) -> list[Gap]:
@@ -106,12 +110,14 @@ def findings_gaps(db: Database, before: date) -> list[Gap]:
     return _merged(gaps)
 
 
-def goes_on(db: Database, table: str, span: Span, before: date) -> bool:
-    """Whether the table only seems to end, because a large canton's records do."""
+def goes_on(db: Database, table: str, span: Span, before: date, last: date) -> bool:
+    """Whether a table with records up to `last` only seems to end, as a large canton's do."""
     end = _month(span.end) + 1
     counts = _presence(db, table, before)
+    months = min(12, _month(last) + 1 - end)
     after, usual = (
-        _grid(counts, "records", range(first, first + 3)).sum(axis=1) for first in (end, end - 12)
+        _grid(counts, "records", range(first, first + months)).sum(axis=1)
+        for first in (end, end - 12)
     )
     return bool(((after >= 5) & (after > usual / 2)).any() and (after < usual / 5).any())
 
@@ -124,9 +130,13 @@ def _presence(db: Database, table: str, before: date) -> pd.DataFrame:
     return _fetch(db, "presence.sql", source=table, before=before, yearly=table in YEARLY_TABLES)
 
 
-def _absent(db: Database, table: str, span: Span, before: date) -> list[Gap]:
-    species = (_MOVED | _TESTED).get(table)
-    cantons = _fetch(db, "absent.sql", source=table, before=before, species=species)["canton"]
+def _absent(db: Database, table: str, counts: pd.DataFrame, span: Span, before: date) -> list[Gap]:
+    side = len(TABLES[table].holding_columns) - 1  # of a transport, the receiver, who reports it
+    everyone = value_of(db, "SELECT count(DISTINCT canton) FROM holdings")
+    if counts.loc[counts["side"] == side, "canton"].nunique() == everyone:
+        return []
+    values = {"source": table, "side": side, "species": (_MOVED | _TESTED).get(table)}
+    cantons = _fetch(db, "absent.sql", before=before, **values)["canton"]
     return [Gap(table, canton, span.start, span.end) for canton in cantons]
 
 

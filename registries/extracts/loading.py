@@ -85,7 +85,7 @@ class Extracts:
             counts = self.daily_counts(table, before)
             if span := covered_span(counts):
                 tail = {day: records for day, records in counts.items() if day > span.end}
-                if len(tail) >= 10 and goes_on(self.db, table, span, before or date.max):
+                if len(tail) >= 10 and goes_on(self.db, table, span, before or date.max, max(tail)):
                     span = replace(span, end=(covered_span(tail) or span).end)
                 stated = self.settings.mapping(self.read_as(table))
                 start = stated.coverage_start or span.start
