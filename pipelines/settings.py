@@ -9,7 +9,8 @@ import psutil
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from features.settings import FeatureSettings
-from models.settings import ModelSettings, PlanSettings, TrainingSettings
+from models.planning.settings import PlanSettings
+from models.settings import ModelSettings, TrainingSettings
 from outputs.locale.languages import Language
 from registries.errors import UserError
 from registries.settings import InputSettings
@@ -90,4 +91,4 @@ def load_settings(config: Path | None, extracts: Path | None) -> Settings:
 def _plain(message: str) -> str:
     if message.startswith(("Extra inputs", "Unexpected keyword")):
         return "there is no such setting"
-    return message.removeprefix("Value error, ")
+    return message.removeprefix("Value error, ").replace("Input should be", "must be")

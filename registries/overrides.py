@@ -8,12 +8,13 @@ from registries.parsing.reading import read_table
 from registries.schema import Column, Table
 from registries.settings import TableMapping
 
+_ACTIONS = ("add", "remove", "restore", "unannounce")
 OVERRIDES = Table(
     "overrides",
-    "One row per holding that the office adds to the plan or removes from it.",
+    "One row per holding on which the office has decided.",
     (
         Column("holding_id", "id", "The holding.", required=True),
-        Column("action", "code", "What to do.", required=True, codes=("add", "remove")),
+        Column("action", "code", "What to do.", required=True, codes=_ACTIONS),
         Column("reason", "text", "Why. The run records it.", required=True),
     ),
     key=("holding_id",),

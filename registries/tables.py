@@ -271,6 +271,17 @@ INDICATORS = Table(
     dated_by="observed_on",
 )
 
+COMPLAINTS = Table(
+    "complaints",
+    "One row per complaint. Each gets an unannounced visit, and changes no score.",
+    (
+        _HOLDING,
+        Column("received_on", "date", "The day it reached the office.", required=True),
+        _species("Absent means the whole holding."),
+        Column("urgency", "code", "Absent means normal.", codes=("urgent", "normal")),
+        Column("note", "text", "Shown to that canton's planner and inspector alone."),
+    ),
+)
 _FROM_REGISTRIES = (
     INSPECTIONS,
     FINDINGS,
@@ -283,7 +294,7 @@ _FROM_REGISTRIES = (
     PROGRAMMES,
     LAB_RESULTS,
 )
-_FROM_OFFICE = (TRAVEL_TIMES, INDICATORS)
+_FROM_OFFICE = (TRAVEL_TIMES, INDICATORS, COMPLAINTS)
 LINKABLE = tuple(
     table.name
     for table in _FROM_REGISTRIES + _FROM_OFFICE

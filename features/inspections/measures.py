@@ -10,7 +10,7 @@ import pandas as pd
 from features.columns import Columns
 from features.inspections.known import gather_visits
 from features.scope import Scope
-from registries.database import fetch_sql
+from registries.database import fetch_sql, run_sql
 from registries.extracts.loading import Extracts
 
 _SQL = Path(__file__).parent
@@ -41,3 +41,13 @@ def known_visits(extracts: Extracts, as_of: date) -> pd.DataFrame:
     visits = fetch_sql(extracts.db, _SQL / "visits.sql", as_of=as_of).to_pandas()
     texts = dict.fromkeys(("severity", "visit_id", "inspector_id"), "str")
     return visits.astype({"violation": "boolean", **texts})
+
+
+def recover_grounds(extracts: Extracts, grounds: pd.DataFrame) -> None:
+    """`grounds` has the `holding_id`, `completed_on` and `ground` of the plan's made visits."""
+    with extracts.db.cursor() as session:
+        run_sql(session.register("grounds", grounds), _SQL / "grounds.sql")
+
+
+def all_complaints(extracts: Extracts) -> pd.DataFrame:
+    return fetch_sql(extracts.db, _SQL / "complaints.sql").to_pandas()

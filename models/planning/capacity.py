@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from models.settings import PlanSettings
+from models.planning.settings import PlanSettings
 from registries.errors import UserError
 
 
@@ -24,9 +24,9 @@ def share_capacity(holdings: pd.Series, owed: pd.Series, settings: PlanSettings)
         owed, holdings_left = owed[~fixed], holdings[~fixed]
         first = _apportion(left, owed, limit=owed)
         capacity[~fixed] = first + _apportion(
-            left - first.sum(), holdings_left, holdings_left - first
+            left - first.sum(), holdings_left, (holdings_left - first).clip(lower=0)
         )
-    return capacity.clip(upper=holdings)
+    return capacity.clip(upper=np.maximum(holdings, owed))
 
 
 def _apportion(total: int, weights: pd.Series, limit: pd.Series) -> pd.Series:

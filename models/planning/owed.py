@@ -1,54 +1,108 @@
-"""The visits that the rules demand, whatever the index says."""
+"""Gather each holding's open duties into as few visits as will meet them."""
 
+from dataclasses import dataclass, replace
 from datetime import date
 
-import numpy as np
-import pandas as pd
+from models.planning.ledger import DUTIES, Duty, Ledger, Visit, by_holding
+from models.planning.numbers import VisitNumbers
 
-from models.settings import PlanSettings
+_CAUSES = {
+    "complaint": "A complaint was received",
+    "follow_up": "A violation is to be followed up",
+    "added": "Added by the office",
+    "due": "The basic interval ends",
+}
 
-YEAR = pd.DateOffset(years=1)
+
+@dataclass(frozen=True)
+class Owed:
+    """A visit as it would be if there is room for it."""
+
+    visit: Visit
+    duties: list[Duty]
+    was_open: bool
+    is_new: bool
+
+    @property
+    def is_forced(self) -> bool:
+        """Then it is planned even beyond the capacity."""
+        return any(duty.ground in ("complaint", "added") for duty in self.duties)
+
+    @property
+    def priority(self) -> tuple[int, date]:
+        """After forced visits, severe cases come first and minor ones last; else by deadline."""
+        ranks = {"severe": 1, "minor": 3}
+        rank, due_on = min((ranks.get(duty.severity or "", 2), duty.due_on) for duty in self.duties)
+        return 0 if self.is_forced else rank, due_on
+
+    @property
+    def may_be_announced(self) -> bool:
+        return self.is_new and self.visit.ground == "due"
 
 
-def owed_visits(
-    holdings: pd.DataFrame,
-    visits: pd.DataFrame,
-    plan_from: date,
-    records_from: date,
-    settings: PlanSettings,
-) -> pd.DataFrame:
-    """`ground`, `due_on` and, for a follow-up, `species` of each holding that is owed a visit.
+def owed_visits(ledger: Ledger, species: dict[str, str], numbers: VisitNumbers) -> list[Owed]:
+    """`species` has the one to name where a duty concerns the whole holding."""
+    waiting = by_holding(d for d in ledger.duties if d.state == "unplanned" and not d.reason)
+    earlier = by_holding(v for v in ledger.visits.values() if _can_serve(v, ledger))
+    wishes = {(d.holding_id, d.action, d.plan_from) for d in ledger.decisions}
+    owed = []
+    for holding, duties in waiting.items():
+        unannounce = (holding, "unannounce", ledger.plan_from) in wishes
+        for own, old in _shared_out(duties, earlier[holding], unannounce):
+            first = min(own, key=lambda duty: (DUTIES.index(duty.ground), duty.due_on))
+            visit = Visit(
+                old.visit_id if old else numbers.new(holding),
+                holding,
+                str(first.canton),
+                first.ground,
+                first.species or (old.species if old else species.get(holding)),
+                ledger.plan_from,
+                old.planned_on if old else ledger.as_of,
+                announced=bool(old and old.announced and not unannounce),
+                due_on=min(duty.due_on for duty in own),
+                basic=any(duty.ground == "due" for duty in own),
+                carried_over=any(duty.first_plan < ledger.plan_from for duty in own),
+            )
+            visit = replace(visit, cause=_cause(visit, old))
+            owed.append(Owed(visit, own, was_open=bool(old and old.is_open), is_new=not old))
+    return owed
 
-    `holdings` is indexed by holding and has `holding_type`, `livestock_units` and `opened_on`.
+
+def _shared_out(
+    duties: list[Duty], visits: list[Visit], unannounce: bool
+) -> list[tuple[list[Duty], Visit | None]]:
+    """One holding's duties by trip, each with the earlier visit that it continues.
+
+    An announced visit takes on no other duty, since those call for an unannounced one.
     """
-    start = pd.Timestamp(plan_from)
-    visits = visits[visits["holding_id"].isin(holdings.index)]
-    latest = visits.groupby(["holding_id", "species"])["inspected_on"].transform("max")
-    recent = visits["inspected_on"] >= start - pd.DateOffset(months=settings.follow_up_months)
-    unchecked = visits[visits["violation"] & recent & (visits["inspected_on"] == latest)]
-    unchecked = unchecked.sort_values(["inspected_on", "species"]).drop_duplicates("holding_id")
-    follow_ups = unchecked.assign(ground="follow_up", due_on=unchecked["inspected_on"] + YEAR)
-
-    deadline = _basic_deadlines(holdings, visits, records_from, settings)
-    due = pd.DataFrame({"ground": "due", "due_on": deadline[deadline < start + YEAR]})
-    owed = pd.concat([follow_ups.set_index("holding_id")[["ground", "due_on", "species"]], due])
-    owed["due_on"] = owed.groupby(level=0)["due_on"].transform("min")
-    return owed[~owed.index.duplicated()]
+    visits = sorted(visits, key=lambda visit: (not visit.is_open, not visit.basic))
+    basic = [duty for duty in duties if duty.ground == "due"]
+    others = [duty for duty in duties if duty.ground != "due"]
+    if unannounce or not others:
+        return [(duties, next(iter(visits), None))]
+    announced = next((visit for visit in visits if visit.announced and visit.is_open), None)
+    unannounced = next((visit for visit in visits if not visit.announced), None)
+    if announced and basic:
+        return [(basic, announced), (others, unannounced)]
+    return [(duties, unannounced)]
 
 
-def _basic_deadlines(
-    holdings: pd.DataFrame, visits: pd.DataFrame, records_from: date, settings: PlanSettings
-) -> pd.Series:
-    basic = visits[visits["kind"].isin(settings.basic_kinds)]
-    last = basic.groupby("holding_id")["inspected_on"].max().reindex(holdings.index)
-    floor = pd.Timestamp(records_from)
-    since = last.fillna(holdings["opened_on"].where(holdings["opened_on"] > floor, floor))
-    years = holdings["holding_type"].map(settings.interval_years_by_type).astype(float)
-    if settings.small_farm_interval_years:
-        small = holdings["livestock_units"] < settings.small_farm_units
-        years = years.mask(small & years.isna(), settings.small_farm_interval_years)
-    years = years.fillna(settings.interval_years)
-    deadline = since.copy()
-    for interval in np.unique(years):
-        deadline[years == interval] = since[years == interval] + pd.DateOffset(years=int(interval))
-    return deadline
+def _can_serve(visit: Visit, ledger: Ledger) -> bool:
+    """An open visit carries over to the next year. One dropped this year can come back."""
+    if visit.ground not in DUTIES or visit.completed_on:
+        return False
+    return visit.plan_from == ledger.plan_from or (visit.is_open and not ledger.assumes_made(visit))
+
+
+def _cause(visit: Visit, earlier: Visit | None) -> str:
+    if earlier is None or not earlier.is_open:
+        return _CAUSES[visit.ground]
+    if earlier.plan_from != visit.plan_from:
+        return "Carried over from the last plan year"
+    if earlier.announced != visit.announced:
+        return "Made unannounced by the office"
+    if earlier.canton != visit.canton:
+        return "The holding is now in another canton"
+    if DUTIES.index(visit.ground) < DUTIES.index(earlier.ground):
+        return _CAUSES[visit.ground]
+    return "Its duties or their deadlines have changed"

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from models.settings import GROUNDS
+from models.planning.ledger import GROUNDS
 from outputs.lists.farm_list import FarmList, cautions, disclaimer
 from outputs.locale.translator import Translator
 from outputs.pages.rendering import write_page

@@ -19,12 +19,24 @@ from outputs.lists.farm_list import (
 from outputs.lists.tables import write_tables
 from outputs.locale.translator import Translator
 from outputs.sheets.page import write_sheets
+from outputs.spreadsheets import write_csv
 from outputs.stored.names import file_name
+
+_OPEN_DUTIES = ["holding_id", "species", "ground", "severity", "arose_on", "due_on", "state"]
+_OPEN_DUTIES += ["visit_id", "reason", "note"]
 
 
 def write_canton(run: Path, canton: str, farm_list: FarmList, _: Translator) -> None:
     """`farm_list` holds this canton alone."""
     folder = run / "cantons" / file_name(canton)
+    folder.mkdir(parents=True, exist_ok=True)
+    duties = farm_list.duties[farm_list.duties["state"].isin(["planned", "unplanned", "later"])]
+    write_csv(
+        duties.sort_values(["due_on", "holding_id"])[_OPEN_DUTIES], folder / "obligations.csv"
+    )
+    write_sheets(run / "sheets" / file_name(canton), canton, farm_list, _)
+    if farm_list.farms.empty:  # a canton that this delivery lacks
+        return
     farms = worded_farms(farm_list, _)
     reasons = worded_reasons(farm_list, farms, _)
     write_browser_page(
@@ -32,7 +44,6 @@ def write_canton(run: Path, canton: str, farm_list: FarmList, _: Translator) -> 
     )
     heading = f"{_('Priority list')} {canton}. {_('As of {day}', day=_.day(farm_list.as_of))}"
     write_tables(folder, farms, reasons, [heading, *cautions(farm_list, _), disclaimer(_)], _)
-    write_sheets(run / "sheets" / file_name(canton), canton, farm_list, _)
 
 
 def _for_the_farmer(farm_list: FarmList) -> FarmList:
@@ -43,10 +54,9 @@ def _for_the_farmer(farm_list: FarmList) -> FarmList:
         points = farms[keys].merge(farm_list.reasons[telling], how="left")["contribution"]
         farms = farms.assign(**{group: farms[group] - points.fillna(0).to_numpy()})
     return replace(
-        farm_list,
+        farm_list.without_plan(),
         farms=farms,
         reasons=farm_list.reasons[~telling],
-        plan=farm_list.plan[:0],
         visits=farm_list.visits.assign(kind=None),
     )
 

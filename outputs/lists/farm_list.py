@@ -1,5 +1,6 @@
 """What a canton's files are made from, and that put into words."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -9,7 +10,7 @@ from features.catalogue import describe
 from outputs.locale.translator import Translator
 from registries.checks.gaps import Gap
 
-TABLES = ("farms", "reasons", "visits", "plan")
+TABLES = ("farms", "reasons", "visits", "plan", "duties")
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,15 @@ class FarmList:
     reasons: pd.DataFrame
     visits: pd.DataFrame  # past ones
     plan: pd.DataFrame
+    duties: pd.DataFrame
     gaps: tuple[Gap, ...] = ()
 
     def by_canton(self) -> dict[str, "FarmList"]:
         """Each part names its own canton's holdings only."""
-        canton_of = self.farms.drop_duplicates("holding_id").set_index("holding_id")["canton"]
+        placed = pd.concat(
+            f[["holding_id", "canton"]] for f in (self.farms, self.plan, self.duties)
+        )
+        canton_of = placed.dropna().drop_duplicates("holding_id").set_index("holding_id")["canton"]
         frames = {name: getattr(self, name) for name in TABLES}
         rows = {
             name: frame.groupby(canton_of.reindex(frame["holding_id"]).to_numpy()).indices
@@ -37,29 +42,61 @@ class FarmList:
             for canton in sorted(canton_of.unique())
         }
 
+    def without_plan(self) -> "FarmList":
+        """For answering a farmer, who must learn of no planned visit and no complaint."""
+        return replace(self, plan=self.plan[:0], duties=self.duties[:0])
+
     def renamed(self, numbers: dict[str, str]) -> "FarmList":
         frames = {name: getattr(self, name) for name in TABLES}
         return replace(
             self,
-            **{n: f.assign(holding_id=f["holding_id"].map(numbers)) for n, f in frames.items()},
+            **{
+                n: f.assign(holding_id=f["holding_id"].map(numbers).fillna(f["holding_id"]))
+                for n, f in frames.items()
+            },
         )
 
 
 def worded_farms(farm_list: FarmList, _: Translator) -> pd.DataFrame:
-    """The farms in list order, with their planned visit and a `note` on thin data."""
-    visit = farm_list.plan[["holding_id", "ground", "announced", "due_on", "completed_on"]]
-    farms = farm_list.farms.merge(visit, how="left").sort_values(["species", "canton_rank"])
+    """The farms in list order, with their next visit or else their last, and a `note`."""
+    plan = farm_list.plan.sort_values(
+        ["completed_on", "due_on"], ascending=[False, True], na_position="first"
+    )
+    visit = plan[["holding_id", "ground", "announced", "due_on", "completed_on"]]
+    farms = farm_list.farms.merge(visit.drop_duplicates("holding_id"), how="left")
+    farms = farms.sort_values(["species", "canton_rank"])
     notes = {
         "thin_herd": _("Few animals or movements on record, so its rates are uncertain."),
         "thin_age": _("Opened less than a year ago."),
         "thin_census": _("No recent farm census."),
         "thin_visits": _("No past visit on record."),
     }
-    farms["note"] = ""
+    owed = _duty_notes(farm_list.duties, _)
+    farms["note"] = pd.Series(
+        [owed.get(key, "") for key in farms["holding_id"]], farms.index, "str"
+    )
     for flag, note in notes.items():
         farms.loc[farms[flag], "note"] += f"{note} "
     farms["note"] = farms["note"].str.strip()
     return farms.reset_index(drop=True)
+
+
+def _duty_notes(duties: pd.DataFrame, _: Translator) -> dict[str, str]:
+    notes: dict[str, str] = defaultdict(str)
+    for duty in duties[duties["state"].isin(["planned", "unplanned"])].itertuples():
+        if duty.ground == "complaint":
+            notes[duty.holding_id] += f"{complaint_text(duty.arose_on, duty.note, _)} "
+        if duty.state == "unplanned":
+            owed = {"ground": _.term(duty.ground), "day": _.day(duty.due_on)}
+            notes[duty.holding_id] += (
+                _("Owed by {day}, but not in the plan: {ground}.", **owed) + " "
+            )
+    return dict(notes)
+
+
+def complaint_text(received_on: date, note: str | None, _: Translator) -> str:
+    heading = _("Complaint of {day}", day=_.day(received_on))
+    return f"{heading}." if pd.isna(note) else f"{heading}: {note}"
 
 
 def worded_reasons(farm_list: FarmList, farms: pd.DataFrame, _: Translator) -> pd.DataFrame:

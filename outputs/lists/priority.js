@@ -66,7 +66,7 @@ function makeMap() {
   const axis = { min: -reach, max: reach, ticks: { includeBounds: false, maxTicksLimit: 5, callback: (km) => `${km} km` } };
   const styles = {
     risk: [ORANGE, "triangle"], random: ["#009e73", "rectRot"], added: ["#1b2430", "star"],
-    follow_up: ["#cc79a7", "rect"], due: [BLUE, "circle"], "": [GREY, "circle"],
+    complaint: ["#b00020", "crossRot"], follow_up: ["#cc79a7", "rect"], due: [BLUE, "circle"], "": [GREY, "circle"],
   };
   const chart = new Chart(byId("map"), {
     type: "scatter",

@@ -1,21 +1,42 @@
 """Printable visit sheets. They carry no score, and do not tell a risk visit from a random one."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from features.catalogue import describe
 from features.farm.declarations import FARM_FACTS
 from outputs.lists.browser import visit_results
-from outputs.lists.farm_list import FarmList
+from outputs.lists.farm_list import FarmList, complaint_text
 from outputs.locale.translator import Translator
 from outputs.pages.rendering import write_page
 from registries.species import species_named
 
+Facts = list[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    visit_id: str
+    holding: str
+    kind: str
+    purpose: str
+    record_as: str
+    tasks: list[str]
+    announced: bool
+    due: str
+    facts: Facts
+    herds: dict[str, Facts]
+    history: list[list[str]]
+
 
 def write_sheets(folder: Path, canton: str, farm_list: FarmList, _: Translator) -> None:
-    plan = farm_list.plan[farm_list.plan["completed_on"].isna()].sort_values("holding_id")
+    plan = farm_list.plan[farm_list.plan["completed_on"].isna()].sort_values(
+        ["holding_id", "visit_id"]
+    )
     farms = farm_list.farms[farm_list.farms["holding_id"].isin(plan["holding_id"])]
     holdings = farms.drop_duplicates("holding_id")
     visits = farm_list.visits[farm_list.visits["holding_id"].isin(plan["holding_id"])]
@@ -26,7 +47,9 @@ def write_sheets(folder: Path, canton: str, farm_list: FarmList, _: Translator) 
     columns = visits["inspected_on"].map(_.day), _.terms(visits["species"]), _.terms(kinds)
     for holding, *row in zip(visits["holding_id"], *columns, visit_results(visits, _), strict=True):
         history[holding].append(row)
-    purposes = {"follow_up": _("Follow-up visit"), "due": _("Basic visit")}
+    tasks = defaultdict(list)
+    for duty in farm_list.duties[farm_list.duties["state"] == "planned"].itertuples():
+        tasks[duty.visit_id].append(duty)
     kind_of = dict(
         zip(holdings["holding_id"], _.terms(holdings["holding_type"]).fillna(""), strict=True)
     )
@@ -36,31 +59,53 @@ def write_sheets(folder: Path, canton: str, farm_list: FarmList, _: Translator) 
         for species, rows in farms.groupby("species")
     }
     sheets = [
-        {
-            "holding": visit.holding_id,
-            "kind": kind_of[visit.holding_id],
-            "purpose": purposes.get(visit.ground, _("Additional visit")),
-            "announced": visit.announced,
-            "due": "" if pd.isna(visit.due_on) else _.day(visit.due_on),
-            "facts": facts[visit.holding_id],
-            "herds": {
+        Sheet(
+            visit.visit_id,
+            visit.holding_id,
+            kind_of.get(visit.holding_id, ""),
+            *_purpose({duty.ground for duty in tasks[visit.visit_id]}, _),
+            [text for duty in tasks[visit.visit_id] if (text := _task(duty, _))],
+            visit.announced,
+            "" if pd.isna(visit.due_on) else _.day(visit.due_on),
+            facts.get(visit.holding_id, []),
+            {
                 name: herd[visit.holding_id]
                 for name, herd in herds.items()
                 if visit.holding_id in herd
             },
-            "history": history[visit.holding_id],
-        }
+            history[visit.holding_id],
+        )
         for visit in plan.itertuples()
-        if visit.holding_id in kind_of
     ]
     context = {"canton": canton, "farm_list": farm_list, "sheets": sheets}
     write_page(folder / "visits.html", "sheets/sheets.html", _=_, language=_.language, **context)
 
 
-def _facts(
-    farms: pd.DataFrame, names: tuple[str, ...], _: Translator
-) -> dict[str, list[tuple[str, str]]]:
-    facts: dict[str, list[tuple[str, str]]] = {holding: [] for holding in farms["holding_id"]}
+def _purpose(grounds: set[str], _: Translator) -> tuple[str, str]:
+    """What the trip is for, and the one kind of visit whose record meets all its duties."""
+    kinds = {
+        "due": _("Basic visit"),
+        "complaint": _("Visit on suspicion"),
+        "follow_up": _("Follow-up visit"),
+    }
+    named = [kind for ground, kind in kinds.items() if ground in grounds] or [_("Additional visit")]
+    return " + ".join(named), named[0]
+
+
+def _task(duty: Any, _: Translator) -> str | None:
+    species = "" if pd.isna(duty.species) else f"{_.term(duty.species).capitalize()}. "
+    if duty.ground == "complaint":
+        return species + complaint_text(duty.arose_on, duty.note, _)
+    if duty.ground == "follow_up":
+        severity = "" if pd.isna(duty.severity) else f" ({_.term(duty.severity)})"
+        return (
+            species + _("Check again the violation of {day}", day=_.day(duty.arose_on)) + severity
+        )
+    return species + _("Basic visit") if species else None
+
+
+def _facts(farms: pd.DataFrame, names: tuple[str, ...], _: Translator) -> dict[str, Facts]:
+    facts: dict[str, Facts] = {holding: [] for holding in farms["holding_id"]}
     for name in farms.columns.intersection(names):
         known, label = farms[["holding_id", name]].dropna(), _.feature(name)
         values = _.values(known[name], pd.Series(describe(name).unit, known.index))

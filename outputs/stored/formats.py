@@ -59,7 +59,7 @@ class Format:
             raise UserError(f"The {self.noun} in {folder} is damaged. Copy it again.") from None
 
 
-RUN = Format("run", "manifest.json")
+RUN = Format("run", "manifest.json", (migrations.add_ledger_facts,))
 RISK_MODEL = Format("model", "model.json", (migrations.nest_evidence,))
 BEHAVIOUR_MODEL = Format("behaviour model", "behaviour.json", version_key="format")
 

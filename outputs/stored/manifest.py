@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from models.planning.ledger import Capacity
 from outputs.stored.formats import RUN, Description, file_hash
 from registries.checks.gaps import Gap
 
@@ -19,6 +20,7 @@ class RankedSpecies(Description):
 
 
 class Manifest(Description):
+    format_version: int = RUN.version  # that it was stored in
     as_of: date
     plan_from: date
     model_as_of: date
@@ -27,6 +29,10 @@ class Manifest(Description):
     settings: dict[str, Any]  # as in farmrisk.toml
     species: dict[str, RankedSpecies]
     capacity: dict[str, int]
+    capacity_asked: int | None
+    ledger_from: date
+    records_from: dict[str, date]
+    outside_visits: int
     shortfall: int
     overrides: list[dict[str, str]]
     row_counts: list[dict[str, str | int]]
@@ -36,6 +42,13 @@ class Manifest(Description):
     files: dict[str, str]
     gaps: tuple[Gap, ...] = ()
     feature_revision: int = 1
+
+    @property
+    def plan_capacity(self) -> Capacity:
+        rules = self.settings["plan"]
+        return Capacity(
+            self.capacity, self.capacity_asked, rules["canton_capacity"], rules["extra_share"]
+        )
 
 
 def library_versions() -> dict[str, str]:

@@ -40,3 +40,13 @@ def nest_evidence(model: Json) -> None:
             "by_canton": grouped(old["by_canton"], "canton"),
             "calibration": [b | {"found": estimate(b, "found")} for b in old["calibration"]],
         }
+
+
+def add_ledger_facts(manifest: Json) -> None:
+    """Runs, 1 to 2. `run_format_1.py` makes the ledger itself from the run's tables."""
+    manifest |= {
+        "capacity_asked": manifest["settings"]["plan"]["capacity"],
+        "ledger_from": manifest["plan_from"],
+        "records_from": {},
+        "outside_visits": 0,
+    }

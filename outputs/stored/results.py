@@ -11,7 +11,13 @@ from models.evaluation.metrics import Skill
 from outputs.stored.run import species_file, write_table
 
 _SCORES = ["holding_id", "species", "canton", "rank", "canton_rank", "ranker", "score", "risk"]
-_BACKTEST = {"species": "str", "as_of": "object", "ranker": "str", "visits": int, "violations": int}
+_BACKTEST = {
+    "species": "str",
+    "as_of": "datetime64[us]",
+    "ranker": "str",
+    "visits": int,
+    "violations": int,
+}
 _FIGURES = [
     f"{metric.name}{scope}{end}"
     for scope in ("", "_within_cantons")

@@ -1,6 +1,7 @@
 """The tables of a run's folder: write them, and open a finished run."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
@@ -8,8 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from models.planning.ledger import Decision, Duty, Ledger, Record, Visit
+from models.planning.rows import from_frame, to_frame
+from models.planning.views import plan_of
 from outputs.lists.farm_list import FarmList
 from outputs.locale.translator import Translator
+from outputs.stored import run_format_1
 from outputs.stored.formats import RUN, file_hash
 from outputs.stored.manifest import Manifest
 from outputs.stored.names import file_name
@@ -20,9 +25,13 @@ _FARM_LIST = {
     "reasons": "details/reasons.parquet",
     "visits": "details/visits.parquet",
     "plan": "plan.parquet",
+    "duties": "details/duties.parquet",
 }
-LEDGER = "details/ledger.parquet"
-_DAYS = ("as_of", "due_on", "completed_on", "plan_from", "inspected_on", "last_visit_on")
+_LEDGER: dict[str, tuple[type, str]] = {
+    "entries": (Visit, "details/ledger.parquet"),
+    "records": (Record, "details/records.parquet"),
+    "decisions": (Decision, "details/decisions.parquet"),
+}
 
 
 def species_file(folder: str, species: str) -> str:
@@ -32,8 +41,7 @@ def species_file(folder: str, species: str) -> str:
 def write_table(run: Path, name: str, frame: pd.DataFrame) -> None:
     """Days are stored as dates, not as midnights."""
     (run / name).parent.mkdir(exist_ok=True)
-    days = {day: "date32[pyarrow]" for day in _DAYS if day in frame}
-    frame = frame.astype(dict.fromkeys(days, "datetime64[us]")).astype(days) if days else frame
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes("datetime"), "date32[pyarrow]"))
     table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
     texts = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
     pq.write_table(table, run / name, use_dictionary=texts, write_statistics=texts)
@@ -42,6 +50,12 @@ def write_table(run: Path, name: str, frame: pd.DataFrame) -> None:
 def write_farm_list(run: Path, farm_list: FarmList) -> None:
     for table, name in _FARM_LIST.items():
         write_table(run, name, getattr(farm_list, table))
+
+
+def write_ledger(run: Path, ledger: Ledger) -> None:
+    """Its duties are stored with the farm list, and its dates and capacity in the manifest."""
+    for part, (kind, name) in _LEDGER.items():
+        write_table(run, name, to_frame(kind, getattr(ledger, part)))
 
 
 @dataclass(frozen=True)
@@ -67,19 +81,43 @@ class StoredRun:
         if holding is not None:
             table = table.filter(pc.equal(table["holding_id"], holding))
         frame = table.to_pandas(date_as_object=False)
-        return frame.astype({day: "datetime64[us]" for day in _DAYS if day in frame})
+        return frame.astype(dict.fromkeys(frame.select_dtypes("datetime"), "datetime64[us]"))
 
     def features(self, species: str) -> pd.DataFrame:
         """Empty for a species that it did not rank."""
         ranked = species in self.manifest.species
         return self.table(species_file("features", species)) if ranked else pd.DataFrame()
 
+    @cached_property
+    def ledger(self) -> Ledger:
+        manifest = self.manifest
+        if manifest.format_version == 1:
+            names = "details/ledger.parquet", "plan.parquet", "details/visits.parquet"
+            return run_format_1.ledger_of(manifest, *map(self.table, names))
+        return Ledger(
+            manifest.as_of,
+            manifest.plan_from,
+            manifest.ledger_from,
+            manifest.plan_capacity,
+            manifest.records_from,
+            duties=from_frame(Duty, self.table(_FARM_LIST["duties"])),
+            **{part: from_frame(kind, self.table(name)) for part, (kind, name) in _LEDGER.items()},
+        )
+
     def farm_list(self, holding: str | None = None) -> FarmList:
+        tables = {}
+        if self.manifest.format_version == 1:
+            views = {"plan": plan_of(self.ledger), "duties": to_frame(Duty, self.ledger.duties)}
+            tables = {n: v[v["holding_id"] == holding] if holding else v for n, v in views.items()}
+        tables |= {
+            n: self.table(name, holding) for n, name in _FARM_LIST.items() if n not in tables
+        }
+        why = {name: about.why for name, about in self.manifest.species.items()}
         return FarmList(
             self.manifest.as_of,
             self.manifest.plan_from,
             self.manifest.synthetic,
-            {name: about.why for name, about in self.manifest.species.items()},
+            why,
             gaps=self.manifest.gaps,
-            **{table: self.table(name, holding) for table, name in _FARM_LIST.items()},
+            **tables,
         )

@@ -19,8 +19,9 @@ from pipelines.settings import Settings
 _SOON_SECONDS = 3  # before a retry, when someone is waiting
 
 read_and_check = as_task("Read and check", delivery.read_delivery)
+match_reports = as_task("Match the visits made", planning.match_reports)
 build_features = as_task("Build features", inputs.gather_inputs)
-find_duties = as_task("Find the visits owed", planning.basis_for)
+find_duties = as_task("Find the visits owed", planning.find_duties)
 backtest_and_train = as_task("Backtest and train", learn)
 take_stored_model = as_task("Take the stored model", reuse)
 score_and_audit = as_task("Score, explain and audit", assess)
@@ -47,15 +48,15 @@ def main_job(request: Request, settings: Settings, step: Steps) -> list[str]:
         delivered = step(read_and_check, request, settings)
         with delivered.database:
             step.say(f"As of {delivered.as_of}")
+            reports = step(match_reports, delivered, request, settings, previous)
             known = step(build_features, delivered, request, settings)
-        basis = step(find_duties, known, request, settings, previous)
-        capacity = planning.capacity_share(basis, known)
+        duties = step(find_duties, reports, known, settings)
         species = [
-            _assess(name, known, capacity, settings, stored, previous, step.of(name))
+            _assess(name, known, duties.capacity_share, settings, stored, previous, step.of(name))
             for name in known.snapshots
         ]
-        planned = step(plan_visits, species, basis, known, settings, previous)
-        results = publishing.Results(known, settings, stored, species, basis, planned)
+        planned = step(plan_visits, species, duties, known, settings, previous)
+        results = publishing.Results(known, settings, stored, species, reports.visits, planned)
         step(write_tables, draft, results)
         step(write_report, draft, results)
         step(write_lists, draft, results)

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from features.examples import PastYear, past_years
 from features.farm.measures import places, species_to_rank
-from features.inspections.measures import known_visits
+from features.inspections.measures import all_complaints
 from features.measuring import take_snapshot
 from features.snapshot import Snapshot
 from pipelines.job.delivery import Delivery
@@ -28,10 +28,9 @@ MOST_SPECIES = 50
 @dataclass(frozen=True)
 class Inputs:
     as_of: date
-    records_from: date  # the start of the inspections' coverage
     snapshots: dict[str, Snapshot]
     years: dict[str, list[PastYear]]
-    visits: pd.DataFrame
+    complaints: pd.DataFrame
     places: pd.DataFrame
     overrides: pd.DataFrame
     quality: Quality
@@ -67,16 +66,14 @@ def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> I
     overrides = read_overrides(extracts.db, request.overrides).to_pandas()
     snapshots = snapshots_at(extracts, as_of, settings)
     most = 0 if request.model else settings.model.training_years
-    inspected = extracts.coverage("inspections", as_of)
     return Inputs(
         as_of,
-        inspected.start if inspected else as_of,
         snapshots,
         {
             name: past_years(extracts, as_of, own.species, settings.features, most)
             for name, own in snapshots.items()
         },
-        known_visits(extracts, as_of),
+        all_complaints(extracts),
         places(extracts),
         overrides,
         quality,

@@ -1,101 +1,160 @@
-"""Plan the year, following on from the previous run if there is one."""
+"""The planning steps: match the reported visits, find the duties, and plan the year."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from datetime import date
 
 import pandas as pd
 
+from features.farm.measures import places
+from features.inspections.measures import known_visits, recover_grounds
+from features.snapshot import Snapshot
 from models.assessment import Assessment
-from models.planning.basis import EarlierPlan, extend_ledger, make_basis
-from models.planning.changes import list_changes
-from models.planning.summary import outcomes_by_ground, picked_again, summarise_plan
-from models.planning.visits import PlanBasis, candidates, plan_visits
-from models.settings import PlanSettings
-from outputs.stored.run import LEDGER, StoredRun
+from models.planning.decisions import Override
+from models.planning.duties import Complaint
+from models.planning.intervals import Holding
+from models.planning.ledger import Duty, Ledger, Record, Visit
+from models.planning.notices import plan_notices
+from models.planning.rows import from_frame, to_frame
+from models.planning.selection import plan_visits
+from models.planning.summary import (
+    CantonPlan,
+    Outcomes,
+    Repeat,
+    outcomes_by_ground,
+    picked_again,
+    summarise_plan,
+)
+from models.planning.urgency import candidates
+from models.planning.views import changes_since, plan_of
+from models.planning.year import open_ledger, take_duties, take_reports
+from outputs.stored.run import StoredRun
+from pipelines.job.delivery import Delivery
 from pipelines.job.inputs import Inputs
 from pipelines.job.request import Request
 from pipelines.settings import Settings
 from registries.errors import UserError
 
+_BY_CHANCE = 0.05  # the share of holdings that two offices may have numbered alike
+
+
+@dataclass(frozen=True)
+class Reports:
+    ledger: Ledger
+    visits: pd.DataFrame  # as they were recorded
+
+
+@dataclass(frozen=True)
+class Duties:
+    ledger: Ledger
+    holdings: dict[str, Holding]
+
+    @property
+    def capacity_share(self) -> float:
+        ranked = sum(bool(holding.species) for holding in self.holdings.values())
+        return sum(self.ledger.capacity.by_canton.values()) / ranked
+
+
+@dataclass(frozen=True)
+class Since:
+    """What the report says about the previous run."""
+
+    as_of: date
+    changes: pd.DataFrame
+    outcomes: Outcomes
+    again: list[Repeat]
+
 
 @dataclass(frozen=True)
 class Planned:
+    ledger: Ledger
     visits: pd.DataFrame
-    ledger: pd.DataFrame
-    changes: pd.DataFrame | None
-    summary: list[dict]
-    since: dict | None  # what the report says about the previous run
+    duties: pd.DataFrame
+    summary: list[CantonPlan]
+    notices: list[str]
+    since: Since | None
 
     @property
     def shortfall(self) -> int:
-        return sum(row["shortfall"] for row in self.summary)
+        return sum(row.shortfall for row in self.summary)
 
 
-def basis_for(
-    inputs: Inputs, request: Request, settings: Settings, previous: StoredRun | None
-) -> PlanBasis:
-    earlier, plan_from = None, inputs.as_of
+def match_reports(
+    delivery: Delivery, request: Request, settings: Settings, previous: StoredRun | None
+) -> Reports:
+    """Also gives the inspections the grounds that the ledger knows, for the labels."""
+    extracts, as_of = delivery.extracts, delivery.as_of
+    holdings = _holdings(places(extracts), as_of, {})
     if previous:
-        if previous.manifest.as_of > inputs.as_of:
-            raise UserError(
-                f"The previous run is as of {previous.manifest.as_of}, later than this one "
-                f"({inputs.as_of}). Are these older extracts?"
-            )
-        earlier = EarlierPlan(
-            previous.manifest.plan_from,
-            previous.table("plan.parquet"),
-            previous.manifest.capacity,
-            PlanSettings(**previous.manifest.settings["plan"]),
+        _require_following(previous, as_of, holdings)
+    visits = known_visits(extracts, as_of)
+    records = visits if extracts.has("inspections", "announced") else visits.assign(announced=None)
+    ledger = open_ledger(previous.ledger if previous else None, as_of, request.plan_from)
+    stated = settings.input.mapping("inspections").coverage_start
+    delivered = from_frame(Record, records)
+    ledger = take_reports(ledger, delivered, holdings, stated, settings.plan, settings.seed)
+    made = to_frame(Visit, (visit for visit in ledger.visits.values() if visit.completed_on))
+    recover_grounds(extracts, made[["holding_id", "completed_on", "ground"]])
+    return Reports(ledger, visits)
+
+
+def _require_following(previous: StoredRun, as_of: date, holdings: dict[str, Holding]) -> None:
+    if previous.manifest.as_of > as_of:
+        raise UserError(
+            f"The previous run is as of {previous.manifest.as_of}, later than this one "
+            f"({as_of}). Are these older extracts?"
         )
-        plan_from = earlier.plan_from if earlier.covers(inputs.as_of) else plan_from
-    holdings = pd.concat(
-        pd.DataFrame(
-            {
-                "canton": own.canton,
-                "holding_type": own.holding_type,
-                "livestock_units": own.feature("livestock_units"),
-            }
+    earlier = set(previous.table("scores.parquet")["holding_id"])
+    if len(earlier & holdings.keys()) <= _BY_CHANCE * min(len(earlier), len(holdings)):
+        raise UserError(
+            "The previous run has next to no holding in common with these extracts. Is it another "
+            "office's, or was it made with another key for the pseudonyms?"
         )
-        for own in inputs.snapshots.values()
-    )
-    holdings = holdings[~holdings.index.duplicated()]
-    # A removal that outlived its holding must not stop every later run.
-    gone = inputs.overrides["holding_id"].isin(inputs.places.index.difference(holdings.index))
-    return make_basis(
-        holdings.join(inputs.places["opened_on"]),
-        inputs.visits,
-        request.plan_from or plan_from,
-        inputs.records_from,
-        inputs.overrides[~gone | (inputs.overrides["action"] == "add")],
-        settings.plan,
-        earlier,
+
+
+def find_duties(reports: Reports, inputs: Inputs, settings: Settings) -> Duties:
+    holdings = _holdings(inputs.places, inputs.as_of, inputs.snapshots)
+    overrides = from_frame(Override, inputs.overrides)
+    complaints = from_frame(Complaint, inputs.complaints)
+    return Duties(
+        take_duties(reports.ledger, holdings, overrides, complaints, settings.plan), holdings
     )
 
 
-def capacity_share(basis: PlanBasis, inputs: Inputs) -> float:
-    holdings = set().union(*(snapshot.holding_ids for snapshot in inputs.snapshots.values()))
-    return float(basis.capacity.sum() / len(holdings))
+def _holdings(
+    listed: pd.DataFrame, as_of: date, snapshots: dict[str, Snapshot]
+) -> dict[str, Holding]:
+    species, units = defaultdict(list), dict[str, float]()
+    for name, snapshot in snapshots.items():
+        units |= snapshot.feature("livestock_units").dropna().to_dict()
+        for holding in snapshot.holding_ids:
+            species[holding].append(name)
+    listed = listed.reset_index()
+    listed = listed.assign(
+        closed=listed["closed_on"] < pd.Timestamp(as_of),
+        livestock_units=listed["holding_id"].map(units).astype(float),
+        species=[species[holding] for holding in listed["holding_id"]],
+    )
+    return {holding.holding_id: holding for holding in from_frame(Holding, listed)}
 
 
 def plan_year(
     species: list[Assessment],
-    basis: PlanBasis,
+    duties: Duties,
     inputs: Inputs,
     settings: Settings,
     previous: StoredRun | None,
 ) -> Planned:
     farms = pd.concat([part.farms for part in species], ignore_index=True)
     ordered = candidates(farms)
-    plan = plan_visits(ordered, basis, settings.plan, settings.seed)
-    ledger = previous.table(LEDGER) if previous else None
-    ledger = extend_ledger(ledger, plan, basis.plan_from, inputs.visits, settings.plan)
-    since = changes = None
+    ledger = plan_visits(duties.ledger, duties.holdings, ordered, settings.plan, settings.seed)
+    summary = summarise_plan(ledger, ordered, settings.plan)
+    since = None
     if previous:
-        before = previous.farm_list()
-        changes = list_changes(plan, farms, before.plan, before.farms)
-        since = {
-            "as_of": before.as_of,
-            "outcomes": outcomes_by_ground(ledger),
-            "changes": changes.to_dict("records"),
-            "again": picked_again(ledger),
-        }
-    return Planned(plan, ledger, changes, summarise_plan(plan, ordered, basis), since)
+        changes = changes_since(previous.ledger, ledger, previous.table("scores.parquet"), farms)
+        since = Since(
+            previous.manifest.as_of, changes, outcomes_by_ground(ledger), picked_again(ledger)
+        )
+    unseen = int((inputs.complaints["received_on"] >= pd.Timestamp(inputs.as_of)).sum())
+    notices = plan_notices(ledger, duties.holdings, summary, unseen, settings.plan)
+    return Planned(ledger, plan_of(ledger), to_frame(Duty, ledger.duties), summary, notices, since)

@@ -11,7 +11,8 @@ import pandas as pd
 from features.catalogue import REVISION
 from models.assessment import Assessment
 from models.learning import Model
-from models.planning.visits import PlanBasis
+from models.planning.summary import total_of
+from models.planning.views import obligations_of
 from outputs.lists.cantons import write_canton
 from outputs.lists.farm_list import FarmList
 from outputs.locale.translator import Translator
@@ -21,7 +22,7 @@ from outputs.stored.formats import RUN
 from outputs.stored.manifest import Manifest, RankedSpecies, folder_hashes, library_versions
 from outputs.stored.results import write_rankings
 from outputs.stored.risk_model import save_model
-from outputs.stored.run import LEDGER, write_farm_list, write_table
+from outputs.stored.run import write_farm_list, write_ledger, write_table
 from pipelines.job.inputs import Inputs
 from pipelines.job.planning import Planned
 from pipelines.settings import Settings
@@ -37,7 +38,7 @@ class Results:
     settings: Settings
     stored: Model | None
     species: list[Assessment]
-    basis: PlanBasis
+    visits: pd.DataFrame  # past ones
     planned: Planned
 
     @property
@@ -48,16 +49,19 @@ class Results:
     @cached_property
     def farm_list(self) -> FarmList:
         farms = pd.concat([part.farms for part in self.species], ignore_index=True)
-        visits = self.inputs.visits
+        shown = self.visits["holding_id"].isin(
+            [*farms["holding_id"], *self.planned.visits["holding_id"]]
+        )
         return FarmList(
             self.inputs.as_of,
-            self.basis.plan_from,
+            self.planned.ledger.plan_from,
             self.inputs.synthetic,
             {part.name: part.model.index.why for part in self.species},
             farms,
             pd.concat([part.reasons for part in self.species], ignore_index=True),
-            visits[visits["holding_id"].isin(farms["holding_id"])],
+            self.visits[shown],
             self.planned.visits,
+            self.planned.duties,
             gaps=tuple(self.inputs.quality.gaps),
         )
 
@@ -76,18 +80,17 @@ class Results:
         result += [f"Note: {gap}." for gap in self.inputs.quality.gaps]
         if self.inputs.synthetic:
             result.insert(0, "Synthetic data: no figure here is evidence about real farms.")
-        if shortfall := self.planned.shortfall:
-            result.append(f"Shortfall: {shortfall:,} owed visits are not in the plan.")
-        return result
+        return result + self.planned.notices
 
 
 def write_tables(draft: Path, results: Results) -> None:
     write_rejects(results.inputs.rejects, draft / "rejects.csv")
     write_rankings(draft, results.species)
     write_farm_list(draft, results.farm_list)
-    write_table(draft, LEDGER, results.planned.ledger)
-    if results.planned.changes is not None:
-        write_csv(results.planned.changes, draft / "changes.csv")
+    write_table(draft, "obligations.parquet", obligations_of(results.planned.duties))
+    write_ledger(draft, results.planned.ledger)
+    if since := results.planned.since:
+        write_csv(since.changes, draft / "changes.csv")
     save_model(results.model, draft / "model")
 
 
@@ -100,8 +103,11 @@ def write_authority_report(draft: Path, results: Results) -> None:
         synthetic=inputs.synthetic,
         reused=results.stored and results.stored.as_of,
         plan=results.planned.summary,
-        plan_from=results.basis.plan_from,
-        overrides=inputs.overrides.to_dict("records"),
+        plan_from=results.planned.ledger.plan_from,
+        total=total_of(results.planned.summary),
+        notices=results.planned.notices,
+        duties=results.planned.ledger.duties,
+        decisions=results.planned.ledger.decisions,
         since=results.planned.since,
         quality=inputs.quality,
         contradictions=inputs.contradictions,
@@ -127,10 +133,10 @@ def write_lists(draft: Path, results: Results) -> None:
 
 
 def write_manifest(draft: Path, results: Results, timings: dict[str, float]) -> None:
-    inputs, settings = results.inputs, results.settings
+    inputs, settings, ledger = results.inputs, results.settings, results.planned.ledger
     manifest = Manifest(
         as_of=inputs.as_of,
-        plan_from=results.basis.plan_from,
+        plan_from=ledger.plan_from,
         model_as_of=results.model.as_of,
         synthetic=inputs.synthetic,
         seed=settings.seed,
@@ -141,9 +147,17 @@ def write_manifest(draft: Path, results: Results, timings: dict[str, float]) -> 
             )
             for part in results.species
         },
-        capacity=results.basis.capacity.to_dict(),
+        capacity=ledger.capacity.by_canton,
+        capacity_asked=ledger.capacity.asked,
+        ledger_from=ledger.began_on,
+        records_from=ledger.records_from,
+        outside_visits=sum(row.outside for row in results.planned.summary),
         shortfall=results.planned.shortfall,
-        overrides=inputs.overrides.to_dict("records"),
+        overrides=[
+            {"holding_id": one.holding_id, "action": one.action, "reason": one.reason}
+            for one in ledger.decisions
+            if one.plan_from == ledger.plan_from
+        ],
         row_counts=[asdict(count) for count in inputs.quality.tables],
         input_hashes=inputs.hashes,
         stage_timings=timings,

@@ -43,3 +43,7 @@ CREATE TABLE indicators AS
 SELECT l.holding, i.* EXCLUDE (holding_id)
 FROM raw_indicators i JOIN links_of('indicators') l ON l.source_id = i.holding_id
 QUALIFY l.source_id = min(l.source_id) OVER (PARTITION BY l.holding, i.observed_on);
+
+CREATE TABLE complaints AS
+SELECT holding, received_on, species, urgency, note
+FROM raw_complaints JOIN links_of('complaints') ON source_id = holding_id;

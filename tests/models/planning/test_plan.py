@@ -1,109 +1,50 @@
-from datetime import date
+"""Which visits a canton's capacity goes to, and how the plan follows on."""
+
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from models.planning.basis import EarlierPlan, extend_ledger, make_basis
 from models.planning.capacity import share_capacity
-from models.planning.summary import outcomes_by_ground, picked_again, summarise_plan
-from models.planning.visits import candidates, plan_visits
-from models.settings import PlanSettings
+from models.planning.settings import PlanSettings
+from models.planning.summary import outcomes_by_ground, picked_again
+from models.planning.urgency import candidates
 from registries.errors import UserError
+from tests.models.planning.office import Office
 
-START, RECORDS = date(2024, 1, 1), date(2018, 1, 1)
-DEFAULTS = PlanSettings()
-
-
-def visits(*rows):
-    columns = ["holding_id", "species", "inspected_on", "kind", "violation"]
-    frame = pd.DataFrame(rows, columns=columns).assign(announced=False)
-    return frame.astype({"holding_id": "str", "inspected_on": "datetime64[us]", "violation": bool})
+START = "2025-01-01"
 
 
-def world(seed, n=120):
-    rng = np.random.default_rng(seed)
-    ids = pd.Index([f"h{k:03}" for k in range(n)], name="holding_id")
-    holdings = pd.DataFrame({"canton": rng.choice(["BE", "LU", "UR"], n, p=[0.6, 0.35, 0.05])}, ids)
-    holdings = holdings.assign(holding_type="all_year", livestock_units=20.0, opened_on=pd.NaT)
-    scores = pd.concat([holdings.assign(species="cattle"), holdings[::4].assign(species="pigs")])
-    scores = scores.reset_index().assign(score=rng.random(len(scores)))
-    scores["risk"] = scores["score"] / 5
-    scores["canton_rank"] = scores.groupby(["canton", "species"])["score"].rank(ascending=False)
-    days = pd.Timestamp(START) - pd.to_timedelta(rng.integers(1, 1460, n), "D")
-    past = visits(
-        *((h, "cattle", d, "routine", rng.random() < 0.1) for h, d in zip(ids, days, strict=True))
+def office_of(capacity=60, **settings):
+    return (
+        Office(**settings)
+        .farms(20, "D", last_basic="2021-06-01")
+        .farms(200)
+        .run(START, capacity=capacity)
     )
-    return holdings, scores, past
 
 
-def plan(holdings, scores, past, settings=DEFAULTS, overrides=(), start=START, earlier=None):
-    overrides = pd.DataFrame(overrides, columns=["holding_id", "action"])
-    basis = make_basis(holdings, past, start, RECORDS, overrides, settings, earlier)
-    return plan_visits(candidates(scores), basis, settings, seed=0), basis
+def grounds(visits):
+    return Counter(visit.ground for visit in visits)
 
 
-def test_owed_visits():
-    holdings, scores, _ = world(0, 8)
-    holdings.loc["h004", "holding_type"] = "summering"
-    holdings.loc["h005", "opened_on"] = pd.Timestamp("2021-01-01")
-    past = visits(
-        ("h000", "cattle", "2023-05-01", "routine", True),
-        ("h001", "cattle", "2023-05-01", "routine", True),
-        ("h001", "cattle", "2023-06-01", "follow_up", False),
-        ("h002", "cattle", "2021-12-31", "routine", True),
-        ("h003", "cattle", "2020-12-31", "routine", False),
-        ("h003", "cattle", "2023-01-01", "suspicion", False),
-        ("h007", "cattle", "2021-01-01", "routine", False),
-    )
-    owed = plan(holdings, scores, past)[1].owed
-    assert {h: (row.ground, str(row.due_on.date())) for h, row in owed.iterrows()} == {
-        "h000": ("follow_up", "2024-05-01"),
-        "h003": ("due", "2024-12-31"),
-        "h006": ("due", "2022-01-01"),
-    }
+def test_what_duties_leave_goes_to_a_draw_and_to_the_top_of_the_list():
+    office = office_of()
+    assert grounds(office.visits()) == {"due": 20, "random": 8, "risk": 32}
+    assert {visit.selection_probability for visit in office.visits(None, "random")} == {8 / 200}
+    others = {visit.holding_id for visit in office.visits(None, "due", "random")}
+    top = office.farms_by_risk.drop(others).index[:32]
+    assert {visit.holding_id for visit in office.visits(None, "risk")} == set(top)
 
 
-@given(st.integers(0, 1000), st.none() | st.integers(0, 150), st.sampled_from([0, 0.2, 1]))
-def test_plan_keeps_its_rules(seed, capacity, random_share):
-    holdings, scores, past = world(seed)
-    made, basis = plan(holdings, scores, past, PlanSettings(capacity, random_share=random_share))
-    assert made["holding_id"].is_unique
-    assert len(made) == (basis.capacity.sum() if capacity is None else min(capacity, len(holdings)))
-    missed = basis.owed.drop(made["holding_id"], errors="ignore")
-    assert len(missed) == max(len(basis.owed) - len(made), 0)
-    assert sum(row["shortfall"] for row in summarise_plan(made, candidates(scores), basis)) == len(
-        missed
-    )
-    risk = scores.groupby("holding_id")["risk"].max()
-    for canton, own in made.groupby("canton"):
-        assert (~own["announced"]).mean() >= 0.4
-        basic = own.query("ground == 'due'")
-        assert 5 * (~basic["announced"]).sum() >= len(basic)
-        members = holdings.index[holdings["canton"] == canton]
-        left_out = missed.loc[missed.index.intersection(members), "due_on"]
-        owed = own[own["ground"].isin(["due", "follow_up"])]
-        assert all(planned <= later for planned in owed["due_on"] for later in left_out)
-        chosen, drawn = own.query("ground == 'risk'"), own.query("ground == 'random'")
-        passed_over = risk[members.difference(own["holding_id"])]
-        assert all((passed_over <= picked).all() for picked in risk[chosen["holding_id"]])
-        assert abs(len(drawn) - random_share * (len(drawn) + len(chosen))) <= 0.5
-        free = len(members.difference(basis.owed.index))
-        assert drawn["selection_probability"].tolist() == [len(drawn) / max(free, 1)] * len(drawn)
+def test_the_draw_depends_on_the_plan_year_and_not_on_the_ranking():
+    def drawn(as_of):
+        office = Office(capacity=50, interval_years=20).farms(200).run(as_of)
+        return {visit.holding_id for visit in office.visits(None, "random")}
 
-
-def test_random_visits_depend_on_the_plan_year_and_not_on_scores_or_order():
-    holdings, scores, past = world(1)
-    settings = PlanSettings(90, interval_years=50, follow_up_months=0)
-
-    def drawn(scores, start=START):
-        made = plan(holdings, scores, past, settings, start=start)[0]
-        return set(made.query("ground == 'random'")["holding_id"])
-
-    assert drawn(scores) == drawn(scores.assign(risk=1 - scores["risk"])[::-1])
-    assert drawn(scores) != drawn(scores, date(2025, 1, 1))
+    assert drawn(START) == drawn("2025-03-01") != drawn("2026-01-01")
 
 
 def test_capacity_goes_to_owed_visits_first_and_then_by_holdings():
@@ -117,70 +58,124 @@ def test_capacity_goes_to_owed_visits_first_and_then_by_holdings():
 
 
 def test_tied_holdings_of_a_rule_do_not_crowd_out_a_ranked_species():
-    _, scores, _ = world(2)
-    pigs = scores["species"] == "pigs"
-    scores.loc[pigs, ["score", "risk"]] = [0, np.nan]
-    scores.loc[scores.index[pigs & (scores["canton"] == "BE")][0], "score"] = 1
-    top = candidates(scores).query("canton == 'BE'").head(15)
-    assert (top["species"] == "pigs").sum() == 1
-
-
-def test_overrides():
-    parts = world(3)
-    before, basis = plan(*parts)
-    out = before.query("ground == 'risk'")["holding_id"].iloc[0]
-    extra = parts[0].index.difference(before["holding_id"])[0]
-    after = plan(*parts, overrides=[(out, "remove"), (extra, "add")])[0].set_index("holding_id")
-    assert (out in after.index, after.loc[extra, "ground"]) == (False, "added")
-    assert len(after) == basis.capacity.sum()
-    with pytest.raises(UserError, match="not ranked"):
-        plan(*parts, overrides=[("nobody", "add")])
-
-
-@given(st.integers(0, 1000))
-def test_a_rerun_keeps_the_draw_marks_visits_made_and_fills_only_what_is_left(seed):
-    holdings, scores, past = world(seed)
-    settings = PlanSettings(70)
-    first, basis = plan(holdings, scores, past, settings)
-    done = first[::3]
-    made = visits(
-        *((v.holding_id, v.species, "2024-03-01", "routine", False) for v in done.itertuples())
+    cattle = pd.DataFrame({"species": "cattle", "score": np.linspace(1, 0, 80)})
+    pigs = pd.DataFrame({"species": "pigs", "score": [1] + [0] * 39})
+    scores = pd.concat([cattle.assign(risk=cattle["score"] / 5), pigs]).reset_index(
+        names="canton_rank"
     )
-    earlier = EarlierPlan(START, first, basis.capacity.to_dict(), settings)
-    reversed_scores = scores.assign(risk=1 - scores["risk"])
-    second, _ = plan(holdings, reversed_scores, pd.concat([past, made]), settings, earlier=earlier)
-    assert len(second) == 70
-    assert second["holding_id"].is_unique
-    assert set(second.dropna(subset="completed_on")["holding_id"]) == set(done["holding_id"])
-    old, new = (p.query("ground == 'random'").set_index("holding_id") for p in (first, second))
-    assert new["selection_probability"].to_dict() == old["selection_probability"].to_dict()
+    scores = scores.assign(holding_id=scores.index, canton="BE")
+    assert (candidates(scores).head(15)["species"] == "pigs").sum() == 1
 
 
-def test_the_ledger_pools_outcomes_over_years_even_when_extracts_drop_them():
-    holdings, scores, past = world(4, 400)
-    settings = PlanSettings(200, interval_years=50, follow_up_months=0)
-    first, second = (
-        plan(holdings, scores, past, settings, start=date(y, 1, 1))[0] for y in (2024, 2025)
+def test_a_rerun_keeps_the_capacity_and_every_visit_whatever_the_new_ranking():
+    office = office_of()
+    entries = office.ledger.entries
+    assert office.run("2025-02-01").run("2025-03-01").ledger.entries == entries
+    assert len(office.run("2025-04-01", capacity=70).run("2025-05-01").visits()) == 70
+
+
+def test_visits_outside_the_plan_use_capacity_and_the_reserve_is_released_over_the_year():
+    office = office_of(reserve_share=0.2)
+    assert (len(office.visits()), office.summary[0].reserve) == (48, 12)
+    unplanned = sorted(office.holdings.keys() - {visit.holding_id for visit in office.visits()})
+    office.record(unplanned[0], "2025-01-03", "suspicion").complain(unplanned[1], "2025-01-03")
+    [row] = office.run("2025-01-08").summary
+    assert (row.visits, row.outside, row.reserve) == (48, 1, 11)
+    assert office.run("2025-10-05").summary[0].reserve == 3
+
+
+def test_additional_visits_come_and_go_in_their_usual_mix_even_one_at_a_time():
+    office, seen = office_of(), Counter()
+    for week, capacity in enumerate([*range(61, 101), *range(99, 59, -1)]):
+        before = len(office.ledger.entries)
+        office.run(pd.Timestamp(START).date() + pd.Timedelta(days=week + 1), capacity=capacity)
+        [entry] = office.ledger.entries[before:]
+        seen[entry.is_open, entry.ground] += 1
+    assert 3 <= seen[True, "random"] <= 14
+    assert 3 <= seen[False, "random"] <= 14
+
+
+def test_a_visit_reported_after_it_was_dropped_is_matched_and_restarts_no_interval():
+    office = office_of()
+    visit = office.visits(None, "risk")[0]
+    office.run("2025-03-01", capacity=20).record(visit.holding_id, "2025-02-20", found="minor")
+    made = office.run("2025-03-08").ledger.visits[visit.visit_id]
+    assert (made.ground, str(made.completed_on), made.violation) == ("risk", "2025-02-20", True)
+    office.run("2027-01-04")
+    assert ("due", "2027-06-01", "planned") in office.duties(visit.holding_id)
+
+
+def test_the_number_tells_which_of_two_visits_was_made():
+    office = office_of(unannounced_share=0, unannounced_basic_share=0)
+    office.run("2025-01-08", [("D000", "add", "tip")])
+    basic, added = office.visits("D000")
+    office.record("D000", "2025-01-09", announced=False, visit_id=added.visit_id).run("2025-01-15")
+    assert office.visits("D000") == [office.ledger.visits[added.visit_id]]
+    assert office.ledger.visits[basic.visit_id].cause == "Another visit meets its duty"
+
+
+def test_a_suspicion_visit_is_no_risk_visit():
+    office = office_of()
+    visit = office.visits(None, "risk")[0]
+    office.record(visit.holding_id, "2025-01-09", "suspicion").run("2025-01-15")
+    assert grounds(office.visits(visit.holding_id)) == {"outside": 1}
+
+
+def test_a_delivery_without_a_canton_changes_nothing_and_a_new_canton_gets_its_draw():
+    office = Office().farms(100).farms(100, "L", canton="LU").run(START, capacity=40)
+    made = next(visit for visit in office.visits(None, "random") if visit.canton == "LU")
+    before = office.record(made.holding_id, "2025-01-10", "other").run("2025-02-01").visits()
+    assert office.run("2025-03-01", without=["LU"], capacity=40).visits() == before
+    assert any("missing from this delivery: 19" in notice for notice in office.notices)
+    assert office.run("2025-04-01").visits() == before
+    office.farms(200, "Z", canton="ZH").run("2025-05-01")
+    assert grounds(v for v in office.visits() if v.canton == "ZH") == {"random": 2, "risk": 8}
+
+
+def test_a_cut_in_capacity_keeps_the_shares_and_a_closure_is_reported_not_flipped():
+    office = office_of()
+    for capacity in (15, 10, 5):
+        assert office.run("2025-02-01", capacity=capacity).summary[0].lacking == 0
+    for visit in office.run("2025-03-01", capacity=20).visits():
+        if not visit.announced:
+            office.close(visit.holding_id)
+    office.run("2025-04-01", capacity=11)
+    assert any("fall short of the legal shares in BE by 5" in notice for notice in office.notices)
+    wishes = [(visit.holding_id, "unannounce", "the shares") for visit in office.visits()[:5]]
+    assert office.run("2025-04-08", wishes).run("2025-04-15").summary[0].lacking == 0
+
+
+def test_a_draft_assumes_open_visits_made_and_marks_what_carries_over():
+    office = (
+        Office().farm("open", "2021-11-01").farm("cut", "2021-12-01").farm("next", "2022-05-01")
     )
-    made = visits(
-        *(
-            (v.holding_id, v.species, "2024-03-01", v.ground, v.ground == "risk")
-            for v in first.itertuples()
+    office.farm("yearly", "2024-10-15", holding_type="dealer")
+    office.settings = replace(office.settings, interval_years_by_type={"dealer": 1})
+    office.run(START, capacity=2).run("2025-10-01", plan_from="2026-01-01")
+    carried = {visit.holding_id: visit.carried_over for visit in office.visits()}
+    assert carried == {"cut": True, "next": False, "yearly": False}
+    office.record("yearly", "2025-10-15").run("2026-01-05")
+    assert [visit.carried_over for visit in office.visits("open")] == [True]
+    assert str(office.visits("open")[0].planned_on) == START
+    assert len(office.visits("yearly")) == 1
+
+
+def test_outcomes_are_pooled_over_years_even_when_extracts_drop_them():
+    office = Office(interval_years=50, follow_up_months=0, capacity=100).farms(200).run(START)
+    first = office.visits()
+    for visit in first:
+        office.record(
+            visit.holding_id, "2025-03-01", "other", "minor" if visit.ground == "risk" else None
         )
-    )
-    ledger = extend_ledger(None, first, START, past, settings)
-    ledger = extend_ledger(ledger, second, date(2025, 1, 1), made, settings)
-    ledger = extend_ledger(ledger, second, date(2025, 1, 1), visits(), settings)
-    tips = made.assign(kind="suspicion")
-    assert extend_ledger(None, first, START, tips, settings)["completed_on"].isna().all()
-    outcome = outcomes_by_ground(ledger)
-    assert all(row["planned"] == row["made"] for row in outcome["grounds"])
-    assert {row["ground"]: row["found"].value for row in outcome["grounds"]} == {
-        "random": 0,
-        "risk": 1,
+    office.run("2026-01-05").run("2026-02-01", records=[])
+    assert str(office.ledger.plan_from) == "2026-01-01"
+    outcomes = outcomes_by_ground(office.ledger)
+    assert {row.ground: (row.made, row.found.value) for row in outcomes.grounds} == {
+        "random": (20, 0),
+        "risk": (80, 1),
     }
-    assert 0.8 < outcome["difference"].low < outcome["difference"].value == 1
-    twice = set.intersection(
-        *(set(p.query("ground == 'risk'")["holding_id"]) for p in (first, second))
-    )
-    assert {row["holding_id"] for row in picked_again(ledger)} == twice
+    assert 0.8 < outcomes.difference.low < outcomes.difference.value == 1
+    picks = [
+        {v.holding_id for v in year if v.ground == "risk"} for year in (first, office.visits())
+    ]
+    assert {row.holding_id for row in picked_again(office.ledger)} == picks[0] & picks[1] != set()

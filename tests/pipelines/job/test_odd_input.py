@@ -87,7 +87,7 @@ def test_wrong_settings_are_all_named(tmp_path):
         load_settings(None, tmp_path)
     assert str(error.value).splitlines()[1:] == [
         "  model.tree: there is no such setting",
-        "  plan: random_share must be from 0 to 1",
+        "  plan.random_share: must be less than or equal to 1",
         "  sede: there is no such setting",
     ]
 

@@ -87,7 +87,7 @@ def test_backtest_has_every_ranker_with_intervals(finished):
 def test_no_cantons_file_names_another_cantons_farm(finished):
     canton_of = dict(zip(finished.scores["holding_id"], finished.scores["canton"], strict=True))
     paths = [*finished.out.glob("cantons/*/*"), *finished.out.glob("sheets/*/*")]
-    assert len(paths) == 3 * 4
+    assert len(paths) == 3 * 5
     for path in paths:
         named = set(re.findall(r"(?<![\d.])\d{7}(?![\d.])", text_of(path))) & canton_of.keys()
         assert {canton_of[holding] for holding in named} == {path.parent.name}
@@ -208,15 +208,15 @@ def test_a_rerun_follows_on_from_the_previous_plan(finished, tmp_path):
         overrides=tmp_path / "overrides.csv",
     )
     old, new = (pd.read_parquet(run / "plan.parquet") for run in (first, second))
-    assert len(new) == len(old)
+    manifest = json.loads(text_of(second / "manifest.json"))
+    assert manifest["capacity"] == json.loads(text_of(first / "manifest.json"))["capacity"]
     assert 0 < new["completed_on"].notna().sum() < len(new)
-    assert set(new.query("ground == 'random'")["holding_id"]) <= set(
-        old.query("ground == 'random'")["holding_id"]
-    )
-    assert set(pd.read_csv(second / "changes.csv")["change"]) == {"entered", "left"}
+    kept = old.merge(new, on="visit_id")
+    assert len(kept) > 0.5 * len(old) and kept["announced_x"].equals(kept["announced_y"])
+    assert set(pd.read_csv(second / "changes.csv")["change"]) >= {"entered", "left", "made"}
     assert "Since the run of 2024-01-01" in text_of(second / "report.html")
     assert "Tip &lt;b&gt;" in text_of(second / "report.html")
-    assert json.loads(text_of(second / "manifest.json"))["overrides"][0]["reason"] == "Tip <b>"
+    assert manifest["overrides"][0]["reason"] == "Tip <b>"
 
 
 def test_a_file_that_changes_while_being_read_fails_the_run(finished, tmp_path, monkeypatch):

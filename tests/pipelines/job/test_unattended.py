@@ -95,7 +95,7 @@ def test_a_run_is_quiet_private_and_stays_on_loopback(extracts, watched, tmp_pat
     (tmp_path / "pyproject.toml").write_text("[tool.prefect\n")
     result = farmrisk("run", extracts, "--out", tmp_path / "run", env=watched, cwd=tmp_path)
     assert result.returncode == 0, result.stderr
-    steps = ("Read", "As of", "Build", "Find", "Backtest", "Score", "Plan", "Write")
+    steps = ("Read", "As of", "Build", "Match", "Find", "Backtest", "Score", "Plan", "Write")
     assert [line for line in result.stderr.splitlines() if not line.startswith(steps)] == []
     assert not any(name in result.stdout + result.stderr for name in identifiers(extracts))
     assert {path.stat().st_mode & 0o077 for path in (tmp_path / "run").glob("**/*")} == {0}

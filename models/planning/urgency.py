@@ -1,0 +1,22 @@
+"""One order for the holdings of all species."""
+
+import numpy as np
+import pandas as pd
+
+
+def candidates(scores: pd.DataFrame) -> pd.DataFrame:
+    """One row per holding, most urgent first, with the species that makes it so.
+
+    A species ranked by a rule has no risk. It borrows the risk at the same place in the canton's
+    other lists, ties at their middle, so that its many tied holdings do not crowd out the rest.
+    """
+    lists = scores.groupby(["canton", "species"])["score"]
+    size = lists.transform("size")
+    urgency = (lists.rank() - 0.5) / size
+    for _, canton in scores.groupby("canton"):
+        if canton["risk"].notna().any():
+            borrowed = np.nanquantile(canton["risk"], urgency[canton.index])
+            urgency[canton.index] = np.where(canton["risk"].isna(), borrowed, canton["risk"])
+    order = np.lexsort((scores["species"], scores["canton_rank"] / size, -urgency))
+    best = scores.iloc[order].drop_duplicates("holding_id").set_index("holding_id")
+    return best[["canton", "species", "risk"]]
