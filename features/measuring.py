@@ -37,6 +37,22 @@ def main_table(extracts: Extracts, species: Species) -> str:
     return table if table and extracts.has(table) else "inspections"
 
 
+def holdings_to_rank(
+    extracts: Extracts, as_of: date, species: Species, settings: FeatureSettings
+) -> pd.Index:
+    """Those of a snapshot, without the cost of their features."""
+    window = window_before(as_of, settings.window_years).of(extracts, main_table(extracts, species))
+    with extracts.db.cursor() as session:
+        scope = Scope(extracts, session, species, settings, window, np.array([], np.int32))
+        return _population(scope).index
+
+
+def _population(scope: Scope) -> pd.DataFrame:
+    scope.run(MACROS)
+    keepers, _ = _BY_KIND_OF_MOVEMENT.get(scope.species.moves, (None, None))
+    return population(scope, keepers(scope) if keepers and scope.has(MOVEMENTS) else None)
+
+
 def take_snapshot(
     extracts: Extracts,
     as_of: date,
@@ -48,10 +64,9 @@ def take_snapshot(
     window = window_before(as_of, settings.window_years).of(extracts, main_table(extracts, species))
     with extracts.db.cursor() as session:
         scope = Scope(extracts, session, species, settings, window, np.array([], np.int32))
-        scope.run(MACROS)
-        keepers, movement_features = _BY_KIND_OF_MOVEMENT.get(species.moves, (None, None))
+        _, movement_features = _BY_KIND_OF_MOVEMENT.get(species.moves, (None, None))
         traced = scope.has(MOVEMENTS)
-        holdings = population(scope, keepers(scope) if keepers and traced else None)
+        holdings = _population(scope)
         if only is not None:
             holdings = holdings[holdings.index.isin(only)]
         scope = scope.narrowed(holdings.pop("holding").to_numpy())

@@ -20,7 +20,7 @@ def open_extracts(
     folder: Path, settings: Settings, required: tuple[str, ...] = ("holdings", "inspections")
 ) -> Iterator[Extracts]:
     with scratch_database(settings) as db:
-        yield load_extracts(db, folder, settings.input, required)
+        yield load_extracts(db, folder, settings.input, required, settings.profile)
 
 
 @contextmanager

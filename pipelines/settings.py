@@ -2,16 +2,18 @@
 
 import os
 import tomllib
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import psutil
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from features.settings import FeatureSettings
 from models.planning.settings import PlanSettings
 from models.settings import ModelSettings, TrainingSettings
 from outputs.locale.languages import Language
+from registries.countries import COUNTRIES, NONE, Country, CountryCode
 from registries.errors import UserError
 from registries.settings import InputSettings
 
@@ -49,6 +51,7 @@ class MachineSettings(_Section):
 
 
 class Settings(_Section):
+    country: CountryCode | None = None  # if not given, the extracts decide
     seed: int = Field(default=0, ge=0, lt=2**31)
     input: InputSettings = InputSettings()
     features: FeatureSettings = FeatureSettings()
@@ -57,6 +60,19 @@ class Settings(_Section):
     lists: ListSettings = ListSettings()
     machine: MachineSettings = MachineSettings()
     schedule: ScheduleSettings = ScheduleSettings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_plan_of_no_country(cls, given: Any) -> Any:
+        """Only a stated country drops the Swiss duties; a stray region code must not."""
+        if isinstance(given, dict) and given.get("country") == NONE.code:
+            plan = given.get("plan", {})
+            return given | {"plan": asdict(NONE.plan) | plan} if isinstance(plan, dict) else given
+        return given
+
+    @property
+    def profile(self) -> Country | None:
+        return COUNTRIES.get(self.country)
 
     @property
     def training(self) -> TrainingSettings:

@@ -22,6 +22,8 @@ class Column:
     zero_is_missing: bool = False
     several: bool = False  # a list in one cell, or rows that differ only here
     selects: bool = False  # a row with any value but the known codes is left out
+    may_lie_ahead: bool = False  # a planned date; any other after today is a mistake
+    not_before: str | None = None  # another date of the row
     filled_later: bool = False  # a later export may repeat the row with this cell filled in
     pending: tuple[
         str, ...

@@ -29,6 +29,8 @@ class InputSettings:
     date_format: str | None = None  # for tables that name none
     decimal: Literal[".", ","] | None = None
     min_matched_share: float = 0.5
+    latest_date: date | None = None  # of any record; today if not given
+    unranked_types: tuple[str, ...] = ()  # of holdings, besides abattoirs and markets
 
     def mapping(self, table: str) -> TableMapping:
         own = self.tables.get(table, TableMapping())

@@ -48,12 +48,23 @@ HOLDINGS = Table(
             case="lower",
         ),
         Column("zone", "text", "Agricultural zone.", case="lower"),
-        Column("east", "number", "LV95 or LV03 easting in metres.", zero_is_missing=True),
-        Column("north", "number", "LV95 or LV03 northing in metres.", zero_is_missing=True),
+        Column(
+            "east",
+            "number",
+            "Easting in metres: LV95 or LV03 in Switzerland.",
+            zero_is_missing=True,
+        ),
+        Column("north", "number", "Northing in metres.", zero_is_missing=True),
         Column("lat", "number", "WGS84 latitude.", low=-90, high=90),
         Column("lon", "number", "WGS84 longitude.", low=-180, high=180),
-        Column("opened_on", "date", "First day of operation."),
-        Column("closed_on", "date", "The day the holding closed."),
+        Column("opened_on", "date", "First day of operation.", may_lie_ahead=True),
+        Column(
+            "closed_on",
+            "date",
+            "The day the holding closed or will close.",
+            may_lie_ahead=True,
+            not_before="opened_on",
+        ),
         _species(
             "Species kept, where no other table says so: a list, or a row each.", several=True
         ),

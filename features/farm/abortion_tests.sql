@@ -9,6 +9,7 @@ SELECT
 FROM lab_results
 SEMI JOIN wanted USING (holding)
 WHERE known_on < $as_of AND sampled_on >= $covered
+    AND sampled_on < $covered::DATE + round($years::DOUBLE * 365.25)::INTEGER
     AND coalesce(reason::VARCHAR, 'abortion') = 'abortion'
     AND list_contains($diseases, disease::VARCHAR)
 GROUP BY holding, disease;

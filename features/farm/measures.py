@@ -10,7 +10,6 @@ import pyarrow as pa
 from features.columns import Columns
 from features.farm.indicators import latest_indicators
 from features.scope import Scope
-from registries.countries import CH
 from registries.database import fetch_sql, run_sql
 from registries.extracts.loading import Extracts
 from registries.parsing.vocabulary import fold, known_codes
@@ -37,7 +36,11 @@ def population(scope: Scope, keepers: pa.Table | None) -> pd.DataFrame:
     scope.run(_SQL / "declared_livestock.sql")
     nobody = pa.table({"holding": pa.array([], pa.int32())})
     scope.db.register("keepers", nobody if keepers is None else keepers)
-    found = scope.fetch(_SQL / "population.sql", traced=keepers is not None)
+    found = scope.fetch(
+        _SQL / "population.sql",
+        traced=keepers is not None,
+        unranked_types=scope.extracts.unranked_types,
+    )
     return found.to_pandas().set_index("holding_id")
 
 
@@ -67,7 +70,7 @@ def farm_features(scope: Scope) -> tuple[Columns, dict[str, bool]]:
 def _other_categories(scope: Scope) -> list[str]:
     """The categories of `programmes` that belong to another species, by their code or name."""
     own, column = scope.species, TABLES["livestock"].column("species")
-    names = known_codes(column, CH)
+    names = known_codes(column, scope.extracts.country)
     query = "SELECT DISTINCT category FROM programmes WHERE category IS NOT NULL AND known_on < ?"
     found = {category for (category,) in scope.db.execute(query, [scope.window.as_of]).fetchall()}
     letters = {category[0].lower() for category in own.categories if found & set(CATEGORIES)}

@@ -4,7 +4,7 @@ SELECT holding, holding_id, canton::VARCHAR AS canton, holding_type::VARCHAR AS 
     zone::VARCHAR AS zone
 FROM holdings
 WHERE coalesce(opened_on < $as_of, true) AND coalesce(closed_on >= $as_of, true)
-    AND coalesce(holding_type::VARCHAR NOT IN ('abattoir', 'market'), true)
+    AND coalesce(NOT list_contains($unranked_types, holding_type::VARCHAR), true)
     AND holding IN (
         SELECT holding FROM keepers
         UNION ALL SELECT holding FROM holding_species WHERE species = $species

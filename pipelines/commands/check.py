@@ -20,6 +20,7 @@ from registries.species import MOVEMENT_TABLES
 
 if TYPE_CHECKING:
     from registries.extracts.loading import Extracts
+    from registries.extracts.strange_codes import StrangeCodes
 
 
 @click.command()
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 @config_option
 def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path | None) -> None:
     """Report what is wrong with the extracts. Exit status 2 means that a run would stop."""
+    from features.farm.accounting import NOBODY_TO_RANK, holdings_by_fate, would_be_ranked
     from pipelines.loading import scratch_database
     from pipelines.settings import load_settings
     from registries.extracts.loading import survey_extracts
@@ -39,25 +41,30 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
     require_new_file(rejects, "--rejects")
     settings = load_settings(config, extracts)
     with scratch_database(settings) as db:
-        found, stops = survey_extracts(db, extracts, settings.input)
+        found, stops = survey_extracts(db, extracts, settings.input, country=settings.profile)
         try:
             if as_of or any(map(found.coverage, (*MOVEMENT_TABLES, "inspections"))):
                 as_of = found.resolve_as_of(as_of)
                 found.require_whole_inspections(as_of)
         except UserError as error:
             stops.append(str(error))
-        for title, lines in _sections(found, extracts, as_of):
+        fates = {}
+        if as_of and not stops:
+            fates = holdings_by_fate(found, as_of, would_be_ranked(found, as_of, settings.features))
+        for title, lines in _sections(found, as_of, fates):
             if lines:
                 tell("\n  ".join([title, *lines]) + "\n")
         if rejects:
             write_rejects(rejected_rows(found), rejects)
+    if fates and not fates["Ranked"]:
+        stops.append(NOBODY_TO_RANK.format(as_of))
     if stops:
         raise UserError("\n".join(["a run would stop on these extracts.", *stops]))
     click.echo(f"The extracts are ready for a run as of {as_of}.")
 
 
 def _sections(
-    found: "Extracts", folder: Path, as_of: date | None
+    found: "Extracts", as_of: date | None, fates: dict[str, int]
 ) -> Iterator[tuple[str, list[str]]]:
     from registries.extracts.quality import assess_quality
     from registries.parsing.problems import describe
@@ -69,6 +76,11 @@ def _sections(
     yield (
         f"{'Table':<18}{'Rows read':>12}{'Used':>12}{'Rejected':>10}  Coverage",
         [row.format(count) + spans.get(count.table, "") for count in quality.tables],
+    )
+    yield "Holdings", [f"{fate}: {count:,}" for fate, count in fates.items()]
+    yield (
+        "Codes taken as written; map any that mean something else in farmrisk.toml",
+        list(map(_strange, quality.strange_codes)),
     )
     yield "Gaps, so what rests on these records is missing", [str(gap) for gap in quality.gaps]
     sound = [report for report in found.reports.values() if not report.stops]
@@ -91,7 +103,7 @@ def _sections(
     yield (
         "Not read; map what you need in farmrisk.toml",
         [
-            *(path.relative_to(folder).as_posix() for path in found.unread[:20]),
+            *found.unread,
             *(
                 f"{name}: the headers {', '.join(map(quote_header, report.unused_headers[:20]))}"
                 for name, report in found.reports.items()
@@ -100,3 +112,15 @@ def _sections(
         ],
     )
     yield "Notes", quality.notes
+
+
+def _strange(codes: "StrangeCodes") -> str:
+    from registries.parsing.quoting import quote_cells
+
+    values = [
+        f"{quote_cells('code', [value])[0]} ({count:,} holding{'s' * (count != 1)})"
+        for value, count in codes.holdings.items()
+    ]
+    if codes.twins:
+        return f"{codes.column}: {' and '.join(values)} look like twins"
+    return f"{codes.column}, unknown: {', '.join(values)}"

@@ -16,11 +16,12 @@ def init(extracts: Path, out: Path | None) -> None:
     """Draft farmrisk.toml from the headers and codes of the extracts."""
     from pipelines.loading import scratch_database
     from pipelines.settings import load_settings
+    from registries.extracts.nationality import country_of
     from registries.parsing.drafting import draft_settings
 
     out = out or extracts / "farmrisk.toml"
     require_new_file(out, "--out")
     with scratch_database(load_settings(None, None)) as db:
-        draft = draft_settings(db, extracts)
+        draft = draft_settings(db, extracts, country_of(db, extracts))
     out.write_text(draft, encoding="utf-8")
     click.echo(f"Wrote {out}. Complete it, then run `farmrisk check`.")

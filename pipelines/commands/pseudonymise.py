@@ -60,7 +60,9 @@ def pseudonymise(
         raise UserError("--codebook must name a new file outside --out, which is handed over.")
     settings = load_settings(config, extracts)
     with new_folder(out) as draft, scratch_database(settings) as db:
-        result = handover.pseudonymise(db, extracts, settings.input, key, draft, keep)
+        result = handover.pseudonymise(
+            db, extracts, settings.input, key, draft, keep, settings.profile
+        )
         kept = {name: list(columns) for name, columns in result.columns.items()}
         source = settings_file(config, extracts)
         carried = write_handover_settings(source, draft / "farmrisk.toml", kept)
@@ -68,6 +70,8 @@ def pseudonymise(
         write_codebook(codebook, result.numbers)
     for name in result.reports:
         tell("\n  ".join(_account_of(name, result)))
+    if result.unread:
+        tell(f"Not read, so not copied: {', '.join(result.unread)}")
     if carried:
         tell(f"Settings carried over in farmrisk.toml: {', '.join(carried)}")
     tell("--keep COLUMN or --keep TABLE.COLUMN copies a column of text or an indicator as it is.")

@@ -82,6 +82,8 @@ def features(extracts: Path, as_of: date | None, out: Path, config: Path | None)
             snapshots = snapshots_at(loaded, as_of, settings)
             if unused := sum(r.rows_read - r.rows_used for r in loaded.reports.values()):
                 say(f"{unused:,} rows were not used; `farmrisk check` says why")
+            if loaded.unread:
+                say(f"Not read: {', '.join(loaded.unread)}")
         for species, snapshot in snapshots.items():
             table = apply_fit(snapshot, fit_features(snapshot, settings.features, settings.seed))
             write_table(draft, species_file("features", species), table.reset_index())

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from features.examples import PastYear, past_years
+from features.farm.accounting import NOBODY_TO_RANK, holdings_by_fate
 from features.farm.measures import places, species_to_rank
 from features.inspections.measures import all_complaints
 from features.measuring import take_snapshot
@@ -38,6 +39,7 @@ class Inputs:
     synthetic: bool
     rejects: pa.Table
     hashes: dict[str, str]
+    fates: dict[str, int]  # how many holdings are ranked, and why the others are not
 
 
 def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[str, Snapshot]:
@@ -50,10 +52,7 @@ def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[st
     }
     snapshots = {name: snapshot for name, snapshot in snapshots.items() if len(snapshot)}
     if not snapshots:
-        raise UserError(
-            f"No open holding keeps any species before {as_of}. Check --as-of, or give "
-            "`holdings` a `species` column."
-        )
+        raise UserError(NOBODY_TO_RANK.format(as_of))
     return snapshots
 
 
@@ -65,6 +64,7 @@ def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> I
     quality = assess_quality(extracts, as_of)
     overrides = read_overrides(extracts.db, request.overrides).to_pandas()
     snapshots = snapshots_at(extracts, as_of, settings)
+    ranked = [holding for own in snapshots.values() for holding in own.holding_ids]
     most = 0 if request.model else settings.model.training_years
     return Inputs(
         as_of,
@@ -81,4 +81,5 @@ def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> I
         is_synthetic(request.extracts),
         rejects,
         delivery.hashes,
+        holdings_by_fate(extracts, as_of, ranked),
     )

@@ -78,6 +78,8 @@ class Results:
     def sentences(self) -> list[str]:
         result = [headline(part.name, part.model) for part in self.species]
         result += [f"Note: {gap}." for gap in self.inputs.quality.gaps]
+        if unread := self.inputs.quality.unread:
+            result.append(f"Not read: {', '.join(unread)}.")
         if self.inputs.synthetic:
             result.insert(0, "Synthetic data: no figure here is evidence about real farms.")
         return result + self.planned.notices
@@ -110,6 +112,7 @@ def write_authority_report(draft: Path, results: Results) -> None:
         decisions=results.planned.ledger.decisions,
         since=results.planned.since,
         quality=inputs.quality,
+        fates=inputs.fates,
         contradictions=inputs.contradictions,
         settings=results.settings,
         version=version("farmrisk"),

@@ -23,7 +23,8 @@ from registries.errors import UserError
 def recompute_scores(run: Path, folder: Path) -> str:
     """Rebuild the features with the run's settings, and score them with its stored model."""
     stored, model = StoredRun.open(run), load_model(run / "model")
-    settings = Settings.model_validate(stored.manifest.settings | {"machine": {}})
+    swiss = {"country": "CH"}  # as every run was before there was the setting
+    settings = Settings.model_validate(swiss | stored.manifest.settings | {"machine": {}})
     as_of, training = stored.manifest.as_of, settings.training
     delivery = read_delivery(Request(folder, run, as_of=as_of), settings)
     with delivery.database:

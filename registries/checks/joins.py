@@ -10,6 +10,10 @@ from registries.parsing.reading import TableReport
 from registries.tables import TABLES
 
 _SQL = Path(__file__).parent
+_BUT_FOR_ZEROS = (
+    "but for leading zeros, which a spreadsheet may have dropped from either table. "
+    "Export the column as text."
+)
 _FEW_ROWS = 20  # so few may all concern holdings of other cantons
 _SAMPLED_EVENTS = 1_000_000
 
@@ -62,8 +66,10 @@ def numbering_stops(db: Database) -> list[str]:
         "Number the holdings as this table does, and link the other tables.",
         "unlinked": "most numbers without a row in id_links are no holding, so {0} may equal "
         "one by chance. Link it, to itself if that is right.",
-        "zeros": "{0} is a holding only with leading zeros, which a spreadsheet may have "
-        "dropped. Export the column as text, or add id_links.",
+        "zeros": f"{{0}} matches a holding {_BUT_FOR_ZEROS} If they are two holdings, "
+        "link it to itself in id_links.",
+        "zeros_in_links": f"{{0}} matches a row of id_links {_BUT_FOR_ZEROS}",
+        "zeros_in_visits": f"{{0}} matches an inspection_id {_BUT_FOR_ZEROS}",
     }
     of_animals = [name for name, table in TABLES.items() if "animal_id" in table.column_names]
     of_pairs = [name for name, table in TABLES.items() if "origin_id" in table.column_names]

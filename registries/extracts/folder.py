@@ -1,24 +1,35 @@
 """Read every table of a folder as it stands, gathering the reasons to stop."""
 
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from pathlib import Path
 
-from registries.countries import Country
+from registries.countries import CH, Country
 from registries.database import Database, run_sql
 from registries.errors import UserError
+from registries.extracts.nationality import choose_country, country_question
 from registries.parsing.reading import TableReport, survey_table
 from registries.parsing.rules import Rules
 from registries.parsing.vocabulary import fold
 from registries.schema import Table
 from registries.settings import InputSettings, section
-from registries.sources.files import data_files, file_sources, table_files
+from registries.sources.files import (
+    data_files,
+    file_sources,
+    last_simulated_day,
+    stray_copies,
+    table_files,
+)
 from registries.tables import TABLES
+
+_MOST_NAMED = 40
 
 
 @dataclass(frozen=True)
 class Folder:
     files: list[Path]
-    unread: list[Path]
+    unread: list[str]  # files and sheets that look like data and belong to no table
+    country: Country
     reports: dict[str, TableReport]  # of the tables that are present
     stops: list[str]
 
@@ -27,13 +38,15 @@ def read_folder(
     db: Database,
     folder: Path,
     settings: InputSettings,
-    country: Country,
+    country: Country | None,
     required: tuple[str, ...],
     store: dict[str, str],
 ) -> Folder:
-    """Create `raw_<name>` for every declared table, empty where it is absent."""
+    """Create `raw_<name>` for every declared table, empty where it is absent.
+
+    Without a `country`, the holdings decide.
+    """
     run_sql(db, Path(__file__).with_name("identifiers.sql"))
-    run_sql(db, country.grid)
     stops = [
         f"{section(name)}: there is no such table, only {', '.join(TABLES)}."
         for name in settings.tables
@@ -48,11 +61,20 @@ def read_folder(
     files = list(dict.fromkeys(path for found in paths.values() for path in found))
     simulated = folder / "truth"  # the simulator's answers, which no run may see
     unread = sorted(p for p in set(data_files(folder)) - set(files) if p.parent != simulated)
+    tomorrow = date.today() + timedelta(1)  # which it already is in some time zones
+    latest = settings.latest_date or max(tomorrow, last_simulated_day(folder))
+    rival = None
+    if country is None:
+        country = choose_country(
+            db, paths.get("holdings", []), settings.mapping("holdings"), latest
+        )
+        rival = None if country is CH else CH
+    run_sql(db, country.grid)
     reports = {}
     for name in TABLES:
         table = _as_needed(TABLES[name], findings=paths.get("findings") != [])
         own = {} if table.open_ended else store
-        rules = Rules(table, settings.mapping(name), country, own)
+        rules = Rules(table, settings.mapping(name), country, own, latest, rival)
         report = survey_table(db, rules, file_sources(name, paths.get(name, [])))
         db.execute(f"ALTER TABLE {name} RENAME TO raw_{name}")
         stops += report.stops
@@ -76,7 +98,22 @@ def read_folder(
     headers = reports.get("inspections", TableReport()).columns
     if "findings" in reports and headers and "inspection_id" not in headers:
         stops.append("inspections: the column `inspection_id` is missing, which findings refer to.")
-    return Folder(files, unread, reports, stops)
+    passed_over = sorted({*unread, *stray_copies(folder, TABLES)} - set(files))
+    names = [path.relative_to(folder).as_posix() for path in passed_over]
+    stops = country_question(reports) + stops
+    return Folder(files, _shortened(_unread_sheets(reports) + names), country, reports, stops)
+
+
+def _shortened(names: list[str]) -> list[str]:
+    more = len(names) - _MOST_NAMED
+    return [*names[:_MOST_NAMED], f"and {more:,} more"] if more > 1 else names
+
+
+def _unread_sheets(reports: dict[str, TableReport]) -> list[str]:
+    """Several tables may share a workbook."""
+    sheets = [item for report in reports.values() for item in report.sheets.items()]
+    unread = {sheet for sheet, _ in sheets} - {sheet for sheet, read in sheets if read}
+    return [f"{file} [{sheet}]" for file, sheet in sorted(unread)]
 
 
 def _as_needed(table: Table, findings: bool) -> Table:

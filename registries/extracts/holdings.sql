@@ -3,7 +3,7 @@
 CREATE TABLE holdings AS
 WITH on_grid AS (
     SELECT DISTINCT * EXCLUDE (species) REPLACE (
-        min(canton) OVER (PARTITION BY lower(canton)) AS canton,
+        min(canton) OVER (PARTITION BY regexp_replace(lower(strip_accents(canton)), '^0+(\d+)$', '\1')) AS canton,
         grid_east(east, north) AS east,
         grid_north(east, north) AS north,
         if(lat = 0 AND lon = 0, NULL, lat) AS lat,

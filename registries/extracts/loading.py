@@ -16,14 +16,14 @@ from registries.checks.delivery import (
 from registries.checks.gaps import Gap
 from registries.checks.joins import Match, match_rates, match_stops, numbering_stops
 from registries.checks.results import result_stops
-from registries.countries import CH, Country
+from registries.countries import Country
 from registries.database import Database, literal, run_sql
 from registries.errors import UserError
 from registries.extracts.farm_numbers import FarmNumbers
 from registries.extracts.folder import read_folder
 from registries.extracts.keys import link_holdings
 from registries.parsing.reading import TableReport
-from registries.parsing.vocabulary import breed_type
+from registries.parsing.vocabulary import breed_type, recognise
 from registries.settings import InputSettings, section
 from registries.species import MOVEMENT_TABLES
 from registries.tables import DATED_TABLES, EVENTS, TABLES, YEARLY_TABLES
@@ -58,7 +58,8 @@ class Extracts:
     reports: dict[str, TableReport]
     settings: InputSettings
     matches: list[Match]
-    unread: list[Path]  # files that look like data and belong to no table
+    unread: list[str]  # files and sheets that look like data and belong to no table
+    country: Country
     contradictions: dict[str, int]  # in the animals' histories, by the rule that settled them
     _spans: dict[tuple[str, date | None], Span | None] = field(default_factory=dict)
     _gaps: dict[tuple[str, date], list[Gap]] = field(default_factory=dict)
@@ -67,12 +68,23 @@ class Extracts:
         """By the headers, whatever the cells hold."""
         if table in self.reports and (column is None or column in self.reports[table].columns):
             return True
+        if column in ("lat", "lon") and not self.country.extent:  # the grid is unknown
+            return False
         return any(self.has(*other) for other in _ALSO_FROM.get((table, column), []))
 
     @cached_property
     def farm_numbers(self) -> FarmNumbers:
         listed = self.db.execute("SELECT holding_id FROM holdings").fetchall()
         return FarmNumbers.of(number for (number,) in listed)
+
+    @property
+    def unranked_types(self) -> list[str]:
+        """The user may name a type by any of its spellings."""
+        column = TABLES["holdings"].column("holding_type")
+        own = self.settings.mapping("holdings").codes.get(column.name, {})
+        named = self.settings.unranked_types
+        meant = (recognise(column, name, own, self.country) or name for name in named)
+        return ["abattoir", "market", *meant]
 
     def daily_counts(self, table: str, before: date | None) -> dict[date, int]:
         query = """SELECT day, sum(records) FROM daily_counts
@@ -160,7 +172,7 @@ def load_extracts(
     folder: Path,
     settings: InputSettings,
     required: tuple[str, ...] = ("holdings", "inspections"),
-    country: Country = CH,
+    country: Country | None = None,
 ) -> Extracts:
     """Read, check and join the tables. One UserError gives every reason to stop."""
     extracts, stops = survey_extracts(db, folder, settings, required, country)
@@ -174,13 +186,13 @@ def survey_extracts(
     folder: Path,
     settings: InputSettings,
     required: tuple[str, ...] = ("holdings", "inspections"),
-    country: Country = CH,
+    country: Country | None = None,
 ) -> tuple[Extracts, list[str]]:
     """Whatever can be read, and the reasons why no run may use it."""
     db.execute(f"CREATE TYPE event_kind AS ENUM ({', '.join(map(literal, EVENTS))})")
     read = read_folder(db, folder, settings, country, required, _COMPACT)
     link_holdings(db)
-    _type_breeds(db, country)
+    _type_breeds(db, read.country)
     named = "animals" in read.reports and "name" in read.reports["animals"].columns
     for step in ("holdings", "inspections", "records", "cattle"):
         run_sql(db, Path(__file__).with_name(f"{step}.sql"), named=named)
@@ -199,7 +211,9 @@ def survey_extracts(
         from registries.histories.following import build_history  # numba is slow to import
 
         contradictions = build_history(db)
-    found = Extracts(db, read.files, read.reports, settings, matches, read.unread, contradictions)
+    found = Extracts(
+        db, read.files, read.reports, settings, matches, read.unread, read.country, contradictions
+    )
     return found, stops
 
 

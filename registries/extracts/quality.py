@@ -1,4 +1,4 @@
-"""What the data report says about the extracts. It holds no identifier and no cell value."""
+"""What the data report says about the extracts. It holds no identifier."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -8,6 +8,7 @@ from registries.checks.gaps import Gap
 from registries.checks.joins import Match
 from registries.database import value_of
 from registries.extracts.loading import Extracts
+from registries.extracts.strange_codes import StrangeCodes, strange_codes
 from registries.tables import DATED_TABLES, TABLES, YEARLY_TABLES
 
 _JUDGED = (*DATED_TABLES, "findings", *YEARLY_TABLES)
@@ -49,6 +50,8 @@ class Quality:
     absent_tables: list[str]
     absent_columns: dict[str, list[str]]
     notes: list[str]
+    unread: list[str]  # files and sheets
+    strange_codes: list[StrangeCodes]
 
 
 def assess_quality(extracts: Extracts, as_of: date | None) -> Quality:
@@ -68,6 +71,11 @@ def assess_quality(extracts: Extracts, as_of: date | None) -> Quality:
         for match in extracts.matches
         if match.share < 0.5
     ]
+    if extracts.country.is_guess:
+        notes.append(
+            "The regions are not plainly Swiss, so no code has its Swiss meaning. The defaults of "
+            '[plan] are still Swiss: set country = "CH" or "none" in farmrisk.toml.'
+        )
     for name in YEARLY_TABLES if as_of else ():
         last = value_of(extracts.db, f"SELECT max(year) FROM {name} WHERE known_on < ?", as_of)
         if as_of and last and last < as_of.year - 1:
@@ -95,4 +103,6 @@ def assess_quality(extracts: Extracts, as_of: date | None) -> Quality:
         absent_tables=[n for n in TABLES if not extracts.has(n) and n != "cattle_stays"],
         absent_columns={name: columns for name, columns in absent.items() if columns},
         notes=notes,
+        unread=extracts.unread,
+        strange_codes=strange_codes(extracts),
     )

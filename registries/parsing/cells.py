@@ -1,6 +1,7 @@
 """First stage, text: where a source has each column."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from registries.database import Database, literal, quoted
 from registries.errors import UserError
@@ -87,8 +88,10 @@ def _mostly_text(db: Database, raw: RawRows, positions: list[int], dated: int | 
     [found] = db.execute(
         f"""WITH days AS (SELECT {day} AS written, {leads} FROM {raw.relation} GROUP BY 1),
         dated AS (
-            SELECT *, read_date(iso_text(written::VARCHAR, 'day', true, '2100')) AS day FROM days
+            SELECT *, read_date(iso_text(written::VARCHAR, 'day', $day_zero, $last), 'UTC') AS day
+            FROM days
         )
-        SELECT min(COLUMNS(*)) <= 0 FROM (SELECT {so_far} FROM dated)"""
+        SELECT min(COLUMNS(*)) <= 0 FROM (SELECT {so_far} FROM dated)""",
+        {"day_zero": raw.day_zero, "last": date.today()},
     ).fetchall()
     return [i for i, is_text in zip(positions, found, strict=True) if is_text]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import duckdb
 
-from registries.countries import CH, Country
+from registries.countries import Country
 from registries.database import Database
 from registries.errors import UserError
 from registries.parsing.headers import candidates
@@ -30,13 +30,18 @@ _OPENING = """\
 # How farmrisk reads this folder. Lines that start with # do nothing: complete those you need,
 # remove the #, and run `farmrisk check` until it has nothing to say.
 """
+_COUNTRY = """
+# The regions are not plainly Swiss. "CH" gives codes, coordinates and times their Swiss meanings.
+# country = "none"
+"""
 
 
-def draft_settings(db: Database, folder: Path, country: Country = CH) -> str:
+def draft_settings(db: Database, folder: Path, country: Country) -> str:
     """Only what is certain is switched on; every guess is a comment."""
     rules = {name: Rules(table, TableMapping(), country) for name, table in TABLES.items()}
     with tempfile.TemporaryDirectory() as scratch:
-        return _OPENING + "\n".join(_draft(db, rules, folder, Path(scratch))) + "\n"
+        opening = _OPENING + _COUNTRY * country.is_guess
+        return opening + "\n".join(_draft(db, rules, folder, Path(scratch))) + "\n"
 
 
 def _draft(db: Database, rules: dict[str, Rules], folder: Path, scratch: Path) -> list[str]:

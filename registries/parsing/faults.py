@@ -1,5 +1,7 @@
 """Third stage, faults: SQL for the list of what is wrong with a row."""
 
+from collections.abc import Iterator
+
 from registries.database import literal
 from registries.parsing import problems
 from registries.parsing.cells import Cell
@@ -26,6 +28,7 @@ def faults_of(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str
     return f"""CASE WHEN {_is_sound(cells, rules, style, ragged)} THEN NULL
         WHEN {blank or "false"} THEN [{_fault(problems.BLANK)}]
         WHEN {header or "false"} THEN [{_fault(problems.HEADER)}]
+        WHEN {_is_total(_labels(cells, rules))} THEN [{_fault(problems.TOTAL)}]
         WHEN {ragged} THEN [{_fault(problems.RAGGED)}]
         {left_out}
         WHEN {_is_placeholder(cells, rules)} THEN NULL
@@ -35,6 +38,9 @@ def faults_of(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str
 def _is_sound(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str:
     """A cheap test that spares nearly every row all the others."""
     tests = [f"NOT coalesce({ragged}, false)"]
+    tests += [f"({test}) IS NOT TRUE" for _, _, test in _impossible_dates(cells, rules)]
+    if not any(c.column.required and c.column.kind in DATES for c in cells):  # else it has failed
+        tests.append(f"NOT ({_is_total(_labels(cells, rules))})")
     for cell in cells:
         or_empty = "" if _is_needed(cell, rules) else f" OR {cell.text} IS NULL"
         tests.append(f"{cell.value} IS NOT NULL{or_empty}")
@@ -49,7 +55,10 @@ def _is_sound(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str
 
 
 def _cell_faults(cells: list[Cell], rules: Rules) -> list[str]:
-    faults = []
+    faults = [
+        f"CASE WHEN {test} THEN {_fault(problem, cell.column.name, cell.text)} END"
+        for cell, problem, test in _impossible_dates(cells, rules)
+    ]
     for cell in cells:
         name = cell.column.name
         empty = _fault(problems.EMPTY, name, cell.text) if _is_needed(cell, rules) else "NULL"
@@ -63,6 +72,32 @@ def _cell_faults(cells: list[Cell], rules: Rules) -> list[str]:
         unset = " AND ".join(_is_unset(cell, rules) for cell in either)
         faults.append(f"CASE WHEN {unset} THEN {_fault(problems.EMPTY, names)} END")
     return faults
+
+
+def _impossible_dates(cells: list[Cell], rules: Rules) -> Iterator[tuple[Cell, str, str]]:
+    """Each as its cell, the problem and the test for it."""
+    values = {cell.column.name: cell.value for cell in cells}
+    for cell in cells:
+        column = cell.column
+        if column.not_before in values:
+            yield cell, problems.REVERSED, f"{cell.value} < {values[column.not_before]}"
+        if rules.latest is None or column.may_lie_ahead:
+            continue
+        if column.kind == "date":
+            open_end = f" AND {cell.value} < '2099-01-01'" * column.filled_later
+            yield cell, problems.FUTURE, f"{cell.value} > '{rules.latest}'{open_end}"
+        elif column.name == "year":  # farms enrol for the coming year
+            yield cell, problems.FUTURE, f"{cell.value} > {rules.latest.year + 1}"
+
+
+def _labels(cells: list[Cell], rules: Rules) -> list[Cell]:
+    """Where a row of totals has its label."""
+    in_source = [cell for cell in cells if cell.header is not None]
+    return [c for c in in_source if c.column.required and not c.typed] if rules.latest else []
+
+
+def _is_total(labels: list[Cell]) -> str:
+    return " OR ".join(f"is_total({cell.text})" for cell in labels) or "false"
 
 
 def _is_needed(cell: Cell, rules: Rules) -> bool:
@@ -88,6 +123,8 @@ def _is_unset(cell: Cell, rules: Rules) -> str:
     tests = [f"is_blank({cell.text})"]
     if cell.column.kind in DATES:
         tests.append(f"is_no_date({cell.text})")
+    if cell.column.not_before:
+        tests.append(f"is_open_end({cell.text})")
     if words := ", ".join(map(literal, cell.column.pending)):
         tests.append(f"lower(trimmed({cell.text})) IN ({words})")
     if cell.column.zero_is_missing:

@@ -9,3 +9,10 @@ CREATE MACRO fault(name, problem, cell) AS {
 };
 
 CREATE MACRO faults_among(checks) AS nullif(list_filter(checks, lambda f: f IS NOT NULL), []);
+
+-- "Total", "Total BE", "BE Ergebnis", or a database's "(240 rows affected)".
+CREATE MACRO is_total(cell) AS coalesce(regexp_matches(cell, '(?i)'
+    || '^\s*(grand |sub|zwischen|gesamt|sous-)?(totale?|totals|totaal|totaux|summe|somme|sum:|ergebnis|gesamt|insgesamt)(\s|:|$)'
+    || '|\s(total|totale|summe|ergebnis):?\s*$'
+    || '|^\s*\(?\d+ (rows?|records?|zeilen|datensätze|lignes)\b'
+), false);

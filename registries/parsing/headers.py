@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from registries.errors import UserError, private
 from registries.parsing.quoting import quote_header
 from registries.parsing.rules import Rules
-from registries.parsing.vocabulary import fold, spellings
+from registries.parsing.vocabulary import fold, folded, spellings
 from registries.settings import section
 
 
@@ -71,4 +71,4 @@ def _usual_headers(rules: Rules, name: str) -> list[set[str]]:
     if not table.open_ended or name == "holding_id":  # a further column may have any name
         for known in (spellings(rank, rules.country) for rank in ("headers", "last_resort")):
             ranks.append(known.get(name, []) + known.get(f"{table.name}.{name}", []))
-    return [set(map(fold, words)) for words in ranks]
+    return list(map(folded, ranks))

@@ -63,7 +63,11 @@ def open_sheets(db: Database, rules: Rules, source: Source, scratch: Path) -> Sh
     def score(header: list[str]) -> int:
         return len(candidates(rules, header))
 
-    sheets = source.open(Request(db, scratch, score, rules.mapping.sheet))
+    def is_complete(header: list[str]) -> bool:
+        found = candidates(rules, header) | rules.mapping.constants
+        return all(column.name in found for column in rules.table.columns if column.required)
+
+    sheets = source.open(Request(db, scratch, score, rules.mapping.sheet, is_complete))
     if len(sheets) > 1 and rules.mapping.sheet is None:
         raise UserError(
             f"the sheets {', '.join(map(repr, sheets))} could each be the table. Set sheet to one "

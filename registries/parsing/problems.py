@@ -14,7 +14,10 @@ CONFLICT = "conflicting duplicate of a key"
 REPEAT = "duplicate of another row"
 HEADER = "repeats the header"
 LEFT_OUT = "left out by its code"
-HARMLESS = (REPEAT, HEADER, LEFT_OUT)  # no information is lost, so they stop nothing
+TOTAL = "row of totals"
+FUTURE = "date in the future"
+REVERSED = "ends before it begins"
+HARMLESS = (REPEAT, HEADER, LEFT_OUT, TOTAL)  # no information is lost, so they stop nothing
 
 _SHOWN = 12  # kinds of problem per table
 
@@ -77,6 +80,10 @@ def remedy(table: Table, name: str, problem: str) -> str:
         return "Fill it in, or remove the row."
     if problem == RAGGED:
         return "Look for a cut-off row, or a delimiter inside a cell without quotation marks."
+    if problem == FUTURE:
+        return "Correct the date, or remove the row. For test data, set latest_date under [input]."
+    if problem == REVERSED:
+        return f"Correct it or `{table.column(name).not_before}`; empty it if the holding reopened."
     if problem == CONFLICT:
         return f"Keep one row per {', '.join(table.key)}."
     if name not in table.column_names:

@@ -20,8 +20,10 @@ from registries.parsing.problems import (
     remedy,
 )
 from registries.parsing.repeats import mark_repeats
+from registries.parsing.rivals import other_meanings
 from registries.parsing.rules import Rules, mapping_mistakes
-from registries.parsing.vocabulary import MISSING
+from registries.parsing.vocabulary import MISSING, SPREADSHEET_ERROR
+from registries.parsing.wholeness import cut_stops, lost_zero_stops, mark_category_totals
 from registries.schema import Table
 from registries.settings import TableMapping
 from registries.sources.files import file_sources
@@ -40,6 +42,8 @@ class TableReport:
     unused_headers: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = field(default=(), repr=False)
     stops: tuple[str, ...] = field(default=(), repr=False)  # why the table must not be used
+    sheets: dict[tuple[str, str], bool] = field(default_factory=dict)  # by file and name: if read
+    rival_meanings: tuple[str, ...] = field(default=(), repr=False)
 
 
 def read_table(
@@ -63,13 +67,15 @@ def read_table(
 def survey_table(db: Database, rules: Rules, sources: dict[str, Source]) -> TableReport:
     """As `read_table`, from sources by name. The reasons to stop are in the report."""
     if not value_of(db, "SELECT count(*) FROM duckdb_tables() WHERE table_name = 'rejects'"):
-        run_sql(db, _SQL / "typed.sql", missing=MISSING)
+        run_sql(db, _SQL / "typed.sql", missing=MISSING, spreadsheet_error=SPREADSHEET_ERROR)
         run_sql(db, _SQL / "faults.sql")
     db.execute('DELETE FROM rejects WHERE "table" = ?', [rules.table.name])
     create_table(db, rules)
     stops = mapping_mistakes(db, rules)
     parts: list[Part] = []
     report = TableReport()
+    sheets: dict[tuple[str, str], bool] = {}
+    meanings: list[str] = []
     if sources and not stops:
         with _scratch(db) as scratch, _in_file_order(db):
             for name, source in sources.items():
@@ -78,15 +84,29 @@ def survey_table(db: Database, rules: Rules, sources: dict[str, Source]) -> Tabl
                         for sheet, readings in open_sheets(db, rules, source, scratch).items():
                             file = f"{name} [{sheet}]" if sheet else name
                             parts.append(append_part(db, rules, file, readings, parts))
+                            raw = parts[-1].raw
+                            sheets = {(name, other): False for other in raw.sheets} | sheets
+                            sheets[name, raw.sheet] = True
                 except PassingFault as error:
                     raise PassingFault(f"{name}: {error}") from None
                 except UserError as error:
                     stops.append(f"{name}: {error}")
+            if parts and rules.latest:
+                stops += cut_stops(db, rules.table, parts) + lost_zero_stops(db, rules.table, parts)
+                mark_category_totals(db, rules.table)
+            if rival := rules.rival:
+                meanings = [m for part in parts for m in other_meanings(db, rules, rival, part)]
             if parts:
                 report = _account(db, rules.table, parts, rules.mapping)
     for column in ("_faults", "_spelling", "_part"):
         db.execute(f"ALTER TABLE {quoted(rules.table.name)} DROP {column}")
-    return replace(report, files=len(sources), stops=(*stops, *report.stops))
+    return replace(
+        report,
+        files=len(sources),
+        stops=(*stops, *report.stops),
+        sheets=sheets,
+        rival_meanings=tuple(dict.fromkeys(meanings)),
+    )
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """All that decides how one table is read."""
 
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 import duckdb
 
@@ -17,6 +18,8 @@ class Rules:
     mapping: TableMapping
     country: Country
     store: dict[str, str] = field(default_factory=dict)  # column -> SQL, with {0} for its value
+    latest: date | None = None  # of a registry's export, which must also be whole
+    rival: Country | None = None  # the report lists what this profile would read differently
 
     def column(self, name: str) -> Column:
         column = self.table.column(name)

@@ -2,13 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from registries.database import Database
 from registries.parsing.cells import Cell
 from registries.parsing.quoting import quote_cells
 from registries.parsing.rules import Rules
-from registries.parsing.vocabulary import IGNORE, codes_of, fold, known_codes, recognise
+from registries.parsing.vocabulary import (
+    IGNORE,
+    codes_of,
+    fold,
+    known_codes,
+    recognise,
+    species_of_code,
+)
 from registries.schema import DATES, NUMBERS
 from registries.sources.source import RawRows
 
@@ -19,7 +26,7 @@ MAX_CODES = 5_000  # distinct spellings in a coded column; the rarest beyond thi
 class Style:
     codes: dict[str, dict[str, str]]  # column -> cell -> meaning
     first_part: str | None  # of a date with slashes: "day" or "month"
-    excel_days: bool
+    day_zero: date | None  # if it has Excel's day numbers
     decimal: str | None
     doubts: tuple[str, ...]  # what only a setting can resolve
 
@@ -63,17 +70,25 @@ def learn_style(db: Database, raw: RawRows, rows: str, cells: list[Cell], rules:
 
     codes = learn_codes(db, rows, cells, rules)
     first_part = orders[0] if len(orders) == 1 else None
-    return Style(codes, first_part, "excel" in date_forms, decimal, tuple(doubts))
+    day_zero = raw.day_zero if "excel" in date_forms else None
+    return Style(codes, first_part, day_zero, decimal, tuple(doubts))
 
 
 def learn_codes(
     db: Database, rows: str, cells: list[Cell], rules: Rules
 ) -> dict[str, dict[str, str]]:
     return {
-        cell.column.name: _codes(db, rows, cell, rules)
+        cell.column.name: _codes(db, rows, cell, rules, _stands_in(cell, cells))
         for cell in cells
-        if known_codes(cell.column, rules.country) or cell.column.name in rules.mapping.codes
+        if known_codes(cell.column, rules.country)
+        or cell.column.name in (*rules.mapping.codes, "canton")
     }
+
+
+def _stands_in(cell: Cell, cells: list[Cell]) -> bool:
+    """Whether the species is told from the category."""
+    categories = [other.text for other in cells if other.column.name == "category"]
+    return cell.column.name == "species" and cell.text in categories
 
 
 def usual_format(db: Database, rows: str, cell: Cell, first_part: str | None) -> str | None:
@@ -110,13 +125,17 @@ def _forms(db: Database, rows: str, cells: list[Cell], form: str) -> dict[str, s
     }
 
 
-def _codes(db: Database, rows: str, cell: Cell, rules: Rules) -> dict[str, str]:
+def _codes(db: Database, rows: str, cell: Cell, rules: Rules, by_category: bool) -> dict[str, str]:
     found = db.execute(
         f"SELECT {cell.text} AS t FROM {rows} WHERE t IS NOT NULL GROUP BY t "
         f"ORDER BY count(*) DESC, t LIMIT {MAX_CODES}"
     ).fetchall()
     texts = [*(text for (text,) in found), *codes_of(cell.column)]
     own = rules.mapping.codes.get(cell.column.name, {})
+    if by_category:
+        for theirs, ours in rules.mapping.codes.get("category", {}).items():
+            if species := species_of_code(ours, rules.country):
+                own = {theirs: species} | own
     codes = {t: code for t in texts if (code := recognise(cell.column, t, own, rules.country))}
     return _counts(texts, own) | codes if cell.column.counts else codes
 

@@ -3,7 +3,7 @@
 Every row gets the quick reading. Only where that fails is the text read with care.
 """
 
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from registries.database import literal
@@ -41,8 +41,10 @@ def _code(cell: Cell, meanings: dict[str, str]) -> Reading:
 def _date(cell: Cell, rules: Rules, style: Style, usual_format: str | None) -> Reading:
     text, column = cell.text, cell.column
     first_part = literal(style.first_part) if style.first_part else "NULL"
-    iso = f"iso_text({text}, {first_part}, {style.excel_days}, '{date.today().year + 1}')"
-    careful = f"read_{column.kind}({iso})"
+    day_zero = f"DATE '{style.day_zero}'" if style.day_zero else "NULL::DATE"
+    iso = f"iso_text({text}, {first_part}, {day_zero}, {_horizon(column)})"
+    zone = time_zone(rules, column)
+    careful = f"read_date({iso}, {zone})" if column.kind == "date" else f"read_timestamp({iso})"
     if given := rules.mapping.date_format:
         # Unambiguous dates may depart from the setting.
         if "%m.%d" in given:
@@ -54,8 +56,20 @@ def _date(cell: Cell, rules: Rules, style: Style, usual_format: str | None) -> R
     elif column.kind == "timestamp":
         quick = f"if(has_offset({text}), NULL, try_cast({text} AS TIMESTAMP))"
     else:
-        quick = f"try_cast({text} AS DATE)"
+        quick = f"if({_may_be_utc(text)}, NULL, try_cast({text} AS DATE))"
+    if column.not_before:
+        quick, careful = (f"if(is_open_end({text}), NULL, {way})" for way in (quick, careful))
     return _first_valid(cell, quick, careful)
+
+
+def _may_be_utc(text: str) -> str:
+    return f"CASE WHEN strlen({text}) > 16 THEN is_utc({text}) END"
+
+
+def _horizon(column: Column) -> str:
+    """The last day that a two-digit year can mean. A holding's opening may be a century ago."""
+    ahead = 0 if column.name == "opened_on" else 20 * 365
+    return f"DATE '{date.today() + timedelta(ahead)}'"
 
 
 def _in_format(text: str, given: str, rules: Rules, column: Column) -> str:
@@ -63,7 +77,11 @@ def _in_format(text: str, given: str, rules: Rules, column: Column) -> str:
     times = [""] if "%H" in given or "%I" in given else ["", " %H:%M:%S", " %H:%M"]
     patterns = ", ".join(literal(given + time) for time in times)
     parsed = f"try_strptime({text}, [{patterns}])"
-    if "%z" in given.lower():
+    if "%y" in given:
+        parsed = f"in_century({parsed}, {_horizon(column)})"
+    if given.endswith("Z") and not given.endswith("%Z"):
+        parsed = f"timezone('UTC', {parsed})"
+    if "%z" in given.lower() or given.endswith("Z"):
         parsed = f"timezone({time_zone(rules, column)}, {parsed})"
     return f"{parsed}::{column.sql_type}"
 

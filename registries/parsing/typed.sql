@@ -16,15 +16,17 @@ CREATE MACRO is_plain(cell) AS CASE
     WHEN cell >= 'A' THEN NOT ends_with(cell, ' ')
     ELSE NOT (
         contains(cell, ' ') OR contains(cell, '.') OR contains(cell, '''') OR contains(cell, '"')
-        OR contains(cell, '+')
+        OR contains(cell, '+') OR starts_with(cell, '#')
     )
 END;
+
+SET VARIABLE spreadsheet_error = $spreadsheet_error;
 
 -- Undoes what spreadsheets and data frames do to a number used as a name: 12.0, 1'234, ="012".
 CREATE MACRO read_text(cell) AS list_transform([trimmed(cell)], lambda s: CASE
     WHEN regexp_full_match(s, '\d+\.0|\d{1,3}([''’]\d{3})+|="\d+"')
         THEN regexp_replace(s, '\.0$|\D', '', 'g')
-    ELSE nfc_normalize(s)
+    WHEN NOT regexp_full_match(s, getvariable('spreadsheet_error')) THEN nfc_normalize(s)
 END)[1];
 
 -- 1.2E+11 is what is left of an identifier after a spreadsheet rounded it.
@@ -60,6 +62,8 @@ END;
 
 CREATE MACRO is_zero(cell) AS regexp_full_match(cell, '\s*0([.,]0+)?\s*');
 
+CREATE MACRO is_open_end(cell) AS regexp_full_match(cell, '\s*(31.12.99|12.31.99|99.12.31)\s*');
+
 CREATE MACRO starts_like_dotted_date(cell) AS regexp_matches(cell, '^\s*\d\d?\.');
 
 -- 'day' or 'month', whichever must come first in a date like 25/03/2019, else 'either'.
@@ -77,14 +81,22 @@ CREATE MACRO is_excel_day(cell) AS regexp_full_match(cell, '\s*(2[6-9]|[3-6]\d)\
 CREATE MACRO is_no_date(cell) AS
     regexp_matches(cell, '^\s*(9999-|2999-12-31|0000-|0001-01-01|1899-12-3|1900-01-01|31.12.[29]999|0?[01].0?[01].(1900|000[01])|30.12.1899)');
 
-CREATE MACRO iso_text(cell, first_part, excel_days, next_year) AS
+-- A date whose year had two digits, in the last century that does not put it after `horizon`.
+CREATE MACRO in_century(moment, horizon) AS list_transform([moment], lambda m: CASE
+    WHEN m::DATE > horizon THEN m - INTERVAL 100 YEAR
+    WHEN (m + INTERVAL 100 YEAR)::DATE <= horizon THEN m + INTERVAL 100 YEAR
+    ELSE m
+END)[1];
+
+-- `day_zero` is NULL unless the file has Excel's day numbers.
+CREATE MACRO iso_text(cell, first_part, day_zero, horizon) AS
 list_transform([trimmed(cell)], lambda s: CASE
     WHEN regexp_matches(s, '^\d{4}[-/.]\d\d?[-/.]\d')
         THEN regexp_replace(s, '^(\d+).(\d+).(\d+)', '\1-\2-\3')
     WHEN regexp_matches(s, '^\d\d?\. ?\d\d?\. ?\d{4}\b')
         THEN regexp_replace(s, '^(\d+)\. ?(\d+)\. ?(\d+),?', '\3-\2-\1')
     WHEN regexp_matches(s, '^\d\d?\.\d\d?\.\d\d\b')
-        THEN if('20' || split_part(s, '.', 3)[:2] > next_year, '19', '20')
+        THEN if(try_cast(regexp_replace(s, '^(\d+)\.(\d+)\.(\d\d).*', '20\3-\2-\1') AS DATE) > horizon, '19', '20')
             || regexp_replace(s, '^(\d+)\.(\d+)\.(\d+),?', '\3-\2-\1')
     WHEN regexp_matches(s, '^\d\d?[-/]\d\d?[-/]\d{4}\b') THEN CASE
         WHEN first_part = 'month' THEN regexp_replace(s, '^(\d+).(\d+).(\d+),?', '\3-\1-\2')
@@ -92,7 +104,7 @@ list_transform([trimmed(cell)], lambda s: CASE
             THEN regexp_replace(s, '^(\d+).(\d+).(\d+),?', '\3-\2-\1')
     END
     WHEN regexp_full_match(s, '\d{8}(\.0)?') THEN s[:4] || '-' || s[5:6] || '-' || s[7:8]
-    WHEN excel_days AND regexp_full_match(s, '\d{5}([.,]\d+)?') THEN (TIMESTAMP '1899-12-30'
+    WHEN day_zero IS NOT NULL AND regexp_full_match(s, '\d{5}([.,]\d+)?') THEN (day_zero::TIMESTAMP
         + to_milliseconds(round(try_cast(replace(s, ',', '.') AS DOUBLE) * 86400000)::BIGINT))::VARCHAR
     ELSE try_strptime(s, ['%d %b %Y', '%d %B %Y', '%d-%b-%Y', '%d%b%Y', '%b %d, %Y', '%B %d, %Y'])::VARCHAR
 END)[1];
@@ -104,11 +116,17 @@ CREATE MACRO clock_time(iso) AS coalesce(
 
 CREATE MACRO has_offset(cell) AS regexp_matches(cell, ':\d\d(\.\d+)? ?([-+]\d|[A-Z]{3})');
 
-CREATE MACRO read_date(iso) AS list_transform([iso], lambda t: clock_time(t)::DATE)[1];
-
 CREATE MACRO read_timestamp(iso) AS list_transform([iso], lambda t: CASE
     WHEN has_offset(t) THEN make_timestamp(epoch_us(try_cast(
         regexp_replace(regexp_replace(t, '([ T]\d+:\d\d) ?([-+])', '\1:00\2'), ' ([-+]\d)', '\1') AS TIMESTAMPTZ
     )))
     ELSE clock_time(t)
 END)[1];
+
+CREATE MACRO is_utc(cell) AS regexp_matches(cell, ':\d\d(\.\d+)? ?(Z|UTC|GMT|[-+]00(:?00)?)\s*$');
+
+-- A time in UTC does not say which day was meant. Any other counts on the day as written.
+CREATE MACRO read_date(iso, zone) AS list_transform([iso], lambda t: CASE
+    WHEN is_utc(t) THEN timezone(zone, timezone('UTC', clock_time(regexp_replace(t, ' ?(UTC|GMT)$', ''))))
+    ELSE clock_time(t)
+END::DATE)[1];

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from registries.checks.joins import numbering_stops
-from registries.countries import CH, Country
+from registries.countries import Country
 from registries.database import Database, literal, quoted, run_sql, value_of
 from registries.errors import UserError
 from registries.extracts.folder import read_folder
@@ -26,6 +26,7 @@ class Pseudonymised:
     columns: dict[str, dict[str, Disguise]]  # those handed over, per table
     dropped: dict[str, list[str]]  # headers, per table
     numbers: dict[str, str]  # pseudonym -> real holding number
+    unread: list[str]  # files and sheets
 
 
 def pseudonymise(
@@ -35,7 +36,7 @@ def pseudonymise(
     key: bytes,
     out: Path,
     keep: tuple[str, ...] = (),
-    country: Country = CH,
+    country: Country | None = None,
 ) -> Pseudonymised:
     """Write each table to `out` as plain CSV. `keep` names columns to copy as they are."""
     if len(key) < MIN_KEY_LENGTH:
@@ -57,7 +58,7 @@ def pseudonymise(
     run_sql(db, Path(__file__).with_name("pseudonyms.sql"), inner_key=inner, outer_key=outer)
     columns, dropped = {}, {}
     for name, report in read.reports.items():
-        rules = Rules(TABLES[name], settings.mapping(name), country)
+        rules = Rules(TABLES[name], settings.mapping(name), read.country)
         found = {
             column: disguise(db, rules, column, bool({column, f"{name}.{column}"} & set(keep)))
             for column in report.columns
@@ -73,7 +74,7 @@ def pseudonymise(
     )
     if len(numbers) < value_of(db, f"SELECT count(*) FROM {holdings}"):
         raise UserError("Two holdings got the same pseudonym. Use another key.")
-    return Pseudonymised(read.reports, columns, dropped, numbers)
+    return Pseudonymised(read.reports, columns, dropped, numbers, read.unread)
 
 
 def _disguised(table: Table, columns: dict[str, Disguise]) -> str:

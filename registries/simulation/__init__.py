@@ -1,5 +1,6 @@
 """Synthetic registry extracts, for the demo, the tests and the benchmarks."""
 
+from datetime import timedelta
 from pathlib import Path
 
 from registries.simulation.cattle import write_cattle
@@ -21,3 +22,5 @@ def simulate(folder: Path, world: World) -> None:
         herds = write_cattle(extract, world, farms) | write_pigs(extract, world, farms)
         violated = write_visits(extract, world, farms)
         write_yearly(extract, world, farms, herds, violated)
+    last_day = world.as_of - timedelta(1)
+    (folder / "truth" / "last_day.txt").write_text(str(last_day), encoding="utf-8")

@@ -4,6 +4,7 @@ import codecs
 import csv
 import gzip
 import io
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from typing import Any, TextIO
 from uuid import uuid4
 
 from registries.errors import UserError
+from registries.sources.endings import ending_of, tail_of
 from registries.sources.layout import (
     MAX_LINE,
     MAX_TITLE_ROWS,
@@ -61,7 +63,8 @@ def _readings(path: Path, scratch: Path, score: HeaderScore) -> Iterator[RawRows
     rows = islice(_rows(path, delimiter, len(header)), above + 1, None)
     with _long_cells():
         tidy = lined_up(header, rows, above, scratch)
-    yield replace(tidy, delimiter=delimiter)
+    ending = ending_of("".join(deque(_chunks(path), 2)), delimiter, header)
+    yield replace(tidy, delimiter=delimiter, ending=ending)
 
 
 @_long_cells()
@@ -116,7 +119,10 @@ def _scan(path: Path, delimiter: str, above: int, header: list[str]) -> RawRows:
         return [position - earlier for earlier, position in enumerate(blank)]
 
     relation = csv_relation(path, delimiter, above + 1, len(header))
-    return RawRows(header, relation, above + 2, delimiter=delimiter, skipped_lines=blank_lines)
+    ending = ending_of(tail_of(path), delimiter, header)
+    return RawRows(
+        header, relation, above + 2, delimiter=delimiter, skipped_lines=blank_lines, ending=ending
+    )
 
 
 def _bytes(path: Path) -> io.BufferedReader | gzip.GzipFile:

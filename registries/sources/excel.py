@@ -2,12 +2,22 @@
 
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from itertools import chain, islice
 from pathlib import Path
+from typing import cast
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from registries.errors import UserError
 from registries.sources.layout import MAX_TITLE_ROWS, header_position, lined_up
@@ -25,17 +35,20 @@ class ExcelFile:
     path: Path
 
     def open(self, request: Request) -> Sheets:
-        """The named sheet, or else every visible sheet that has most of the best header found."""
+        """The named sheet, or else those that fit. Only `sheet = "*"` takes hidden ones."""
         try:
             _check_size(self.path)
             with CalamineWorkbook.from_path(self.path) as book:
-                sheets = {}
+                sheets, empty = {}, set()
                 for name in _sheet_names(book, request.sheet):
-                    cells = book.get_sheet_by_name(name, load_merged_cells=False)
-                    if cells.start is not None:
-                        rows = ([_text(cell) for cell in row] for row in cells.iter_rows())
-                        sheets[name] = _below_header(rows, request)
-        except (CalamineError, zipfile.BadZipFile):
+                    cells = book.get_sheet_by_name(name, load_merged_cells=True)
+                    if cells.start is None:
+                        empty.add(name)
+                    else:
+                        sheets[name] = _below_header(_rows(cells), request)
+                filled = tuple(name for name in _sheet_names(book, "*") if name not in empty)
+            day_zero = date(1904, 1, 1) if _counts_from_1904(self.path) else RawRows.day_zero
+        except (CalamineError, zipfile.BadZipFile, KeyError):
             raise UserError(
                 "it is damaged, has a password or is no XLSX workbook. "
                 "Save it again as XLSX or CSV."
@@ -43,18 +56,53 @@ class ExcelFile:
         if not sheets:
             raise UserError("it is empty. Export it again, or remove it.")
         scores = {name: request.score(sheet.header) for name, sheet in sheets.items()}
-        fitting = [name for name in sheets if scores[name] > max(scores.values()) / 2]
-        fitting = fitting or list(sheets)[:1]
-        return {name if len(fitting) > 1 else "": [sheets[name]] for name in fitting}
+        fitting = [
+            name
+            for name, sheet in sheets.items()
+            if scores[name] > max(scores.values()) / 2 or request.is_complete(sheet.header)
+        ] or list(sheets)[:1]
+        return {
+            name if len(fitting) > 1 else "": [
+                replace(sheets[name], day_zero=day_zero, sheet=name, sheets=filled)
+            ]
+            for name in fitting
+        }
 
 
 def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> list[str]:
     if wanted in (None, "*"):
-        shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
-        return [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown]
+        return [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet
+            and (wanted or sheet.visible == SheetVisibleEnum.Visible)
+        ]
     if wanted not in book.sheet_names:
         raise UserError(f"it has no sheet {wanted!r}, only {book.sheet_names}. Correct `sheet`.")
     return [wanted]
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    """A cell merged over several rows stands in each of them."""
+    left = sheet.start[1] if sheet.start else 0
+    merged = defaultdict(list)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+        if 0 <= column - left < sheet.width:
+            merged[top].append((column - left, bottom))
+    spanning: list[tuple[int, int, str]] = []
+    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
+        row = [_text(cell) for cell in cast("list[object]", cells)]
+        if merged:
+            spanning = [span for span in spanning if span[1] >= number]
+            spanning += [(i, bottom, row[i]) for i, bottom in merged.get(number, ())]
+            for i, _, text in spanning if any(row) else ():
+                row[i] = text
+        yield row
+
+
+def _counts_from_1904(path: Path) -> bool:
+    with zipfile.ZipFile(path) as archive:
+        return bool(re.search(rb"date1904=.(1|true)", archive.read("xl/workbook.xml")))
 
 
 def _below_header(rows: Iterator[list[str]], request: Request) -> RawRows:
@@ -66,7 +114,7 @@ def _below_header(rows: Iterator[list[str]], request: Request) -> RawRows:
 def _text(cell: object) -> str:
     if isinstance(cell, float):  # Excel keeps 15 digits, so a longer number is no identifier
         return f"{cell:.15g}" if cell.is_integer() else repr(cell)
-    return str(cell)
+    return cell.value if isinstance(cell, CellError) else str(cell)
 
 
 def _check_size(path: Path) -> None:

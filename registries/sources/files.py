@@ -2,7 +2,8 @@
 
 import glob
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from datetime import date
 from pathlib import Path
 
 from registries.errors import UserError
@@ -28,6 +29,22 @@ def data_files(folder: Path) -> list[Path]:
 def is_synthetic(folder: Path) -> bool:
     """Only the simulator knows the truth about its farms."""
     return (folder / "truth" / "holdings.csv").is_file()
+
+
+def last_simulated_day(folder: Path) -> date:
+    """A simulated world may lie in the future."""
+    note = folder / "truth" / "last_day.txt"
+    return date.fromisoformat(note.read_text(encoding="utf-8")) if note.is_file() else date.min
+
+
+def stray_copies(folder: Path, tables: Iterable[str]) -> list[Path]:
+    """Files of any kind that are named after a table or lie in its folder, as `2024.csv.part`."""
+    return [
+        path
+        for path in _matching(folder, "**/*")
+        if path.relative_to(folder).parts[0].lower().startswith(tuple(tables))
+        and path.stem.lower() != "readme"
+    ]
 
 
 def table_files(folder: Path, name: str, mapping: TableMapping) -> list[Path]:

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from registries.database import Database
 from registries.errors import UserError
 
 MAX_COLUMNS = 1_000
 
+# Of a text file with no line end after its last row: "cut" if that row is plainly incomplete.
+Ending = Literal["whole", "open", "cut"]
 HeaderScore = Callable[[list[str]], int]  # how many declared columns a row names
 
 
@@ -22,6 +25,10 @@ class RawRows:
     ragged: str = "false"  # SQL: the row's cells do not line up with the header
     delimiter: str = ""
     skipped_lines: Callable[[], list[int]] = list  # for each, the rows of data before it
+    ending: Ending = "whole"
+    day_zero: date = date(1899, 12, 30)  # from which a spreadsheet's day numbers count
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()  # all of the workbook that may hold rows
 
 
 @dataclass(frozen=True)
@@ -30,6 +37,7 @@ class Request:
     scratch: Path  # for copies, which last until the table is read
     score: HeaderScore
     sheet: str | None
+    is_complete: Callable[[list[str]], bool]  # whether a row names every required column
 
 
 Sheets = dict[str, Iterable[RawRows]]

@@ -10,5 +10,5 @@ def test_the_settings_page_names_every_setting_with_its_default():
     example = page.split("```")[1].removeprefix("toml")
     assert Settings.model_validate(tomllib.loads(example)) == Settings()
     stated = tomllib.loads(re.sub(r"(?m)^# ", "", example))
-    for section, defaults in Settings().model_dump(exclude={"input", "seed"}).items():
+    for section, defaults in Settings().model_dump(exclude={"input", "seed", "country"}).items():
         assert stated[section].keys() == defaults.keys()

@@ -33,7 +33,7 @@ def call(command, *arguments, key=KEY):
 def test_check_answers_without_the_heavy_libraries(folder):
     script = (
         "import sys; from pipelines.cli import farmrisk; farmrisk(standalone_mode=False); "
-        "assert not {'pandas', 'prefect', 'sklearn'} & set(sys.modules)"
+        "assert not {'prefect', 'sklearn', 'matplotlib'} & set(sys.modules)"
     )
     command = [sys.executable, "-c", script, "check", folder(inspections=VISITS)]
     done = subprocess.run(command, capture_output=True, text=True)

@@ -120,8 +120,7 @@ def test_findings_that_match_no_visit_stop(load):
 
 def test_as_of_follows_the_movements_and_refuses_stale_ones(load):
     found = load(
-        cattle_events=EVENTS
-        + "A,H1,birth,2020-01-05,\nA,H1,death,2020-03-01,2020-03-09\nB,H1,birth,2091-01-01,\n",
+        cattle_events=EVENTS + "A,H1,birth,2020-01-05,\nA,H1,death,2020-03-01,2020-03-09\n",
         inspections=VISITS + "H1,cattle,2020-06-01,no\n",
     )
     assert found.resolve_as_of(None) == date(2020, 3, 2)
