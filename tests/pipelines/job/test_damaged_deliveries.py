@@ -8,6 +8,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+import xlsxwriter
 
 from features.catalogue import describe
 from features.declaration import MOVEMENTS
@@ -117,6 +118,101 @@ def findings_of_some_years(*years):
     return damage
 
 
+def cut(table):
+    def damage(delivery):
+        path = delivery.folder / f"{table}.csv"
+        lines = path.read_text().splitlines(keepends=True)
+        last = delivery.random.integers(len(lines) // 2, len(lines))
+        within = delivery.random.integers(1, lines[last].rindex(","))
+        path.write_text("".join(lines[:last]) + lines[last][:within])
+
+    return damage
+
+
+def future_dates(delivery):
+    for table in ("inspections", "cattle_events", "pig_transports"):
+        rows = delivery.read(table)
+        ahead = rows.sample(1, random_state=delivery.random)
+        delivery.write(
+            table, pd.concat([rows, ahead.assign(**{TABLES[table].dated_by: "2092-06-01"})])
+        )
+
+
+def zeros_lost(table, share):
+    def damage(delivery):
+        for path in delivery.folder.glob("*.csv"):
+            rows = delivery.read(path.stem)
+            padded = (path.stem != table) | (delivery.random.random(len(rows)) > share)
+            for column in rows.columns.intersection(TABLES[path.stem].holding_columns):
+                digits = rows[column].str.replace(r"\D", "", regex=True).str.lstrip("0")
+                rows[column] = digits.mask(padded & (digits != ""), "0" + digits)
+            delivery.write(path.stem, rows)
+
+    return damage
+
+
+def totals(delivery):
+    for table in ("holdings", "inspections", "livestock", "farm_structure", "pig_transports"):
+        rows = delivery.read(table)
+        label = delivery.random.choice(["Total", "Summe", "Grand Total"])
+        total = pd.DataFrame([[label, len(rows)]], columns=rows.columns[:2])
+        delivery.write(table, pd.concat([rows, total]))
+
+
+def dates_as(form):
+    def damage(delivery):
+        for table, column in [("inspections", "inspected_on"), ("pig_transports", "event_date")]:
+            rows = delivery.read(table)
+            delivery.write(table, rows.assign(**{column: form(pd.to_datetime(rows[column]))}))
+
+    return damage
+
+
+def in_utc(days):
+    midnight = days.dt.tz_localize("Europe/Zurich")
+    return midnight.dt.tz_convert("UTC").dt.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def in_a_workbook(edit, **options):
+    def damage(delivery):
+        rows = delivery.read("inspections").sort_values("kind", ignore_index=True)
+        (delivery.folder / "inspections.csv").unlink()
+        with xlsxwriter.Workbook(delivery.folder / "inspections.xlsx", options) as book:
+            sheet = book.add_worksheet()
+            for number, row in enumerate([rows.columns, *rows.to_numpy()]):
+                sheet.write_row(number, 0, row)
+            edit(book, sheet, rows, delivery.random)
+
+    return damage
+
+
+def error_cells(book, sheet, rows, random):
+    for row in random.choice(len(rows), len(rows) // 20):
+        sheet.write_formula(row + 1, rows.columns.get_loc("violation"), "=1/0", None, "#DIV/0!")
+
+
+def merged_cells(book, sheet, rows, random):
+    column = rows.columns.get_loc("kind")
+    for kind, own in rows.groupby("kind").groups.items():
+        if len(own) > 1:
+            sheet.merge_range(own[0] + 1, column, own[-1] + 1, column, kind, book.add_format())
+
+
+def days_from_1904(book, sheet, rows, random):
+    days = (pd.to_datetime(rows["inspected_on"]) - pd.Timestamp("1904-01-01")).dt.days
+    sheet.write_column(1, rows.columns.get_loc("inspected_on"), days)
+
+
+def second_sheet(book, sheet, rows, random):
+    book.add_worksheet().write_row(0, 0, rows.columns[::-1])
+
+
+def abroad(delivery):
+    rows = delivery.read("holdings")
+    rows.loc[delivery.random.random(len(rows)) < 0.3, "holding_type"] = "12"
+    delivery.write("holdings", rows.assign(canton="Provincie " + rows["canton"]))
+
+
 DAMAGES = {
     **{
         f"{table} lacks {' and '.join(years)} in a canton": (without_years(table, years), None)
@@ -138,6 +234,18 @@ DAMAGES = {
     "reused numbers": (reused_numbers, "whose finding"),
     "no findings": (findings_of_some_years(), "findings: it has no rows"),
     "findings end early": (findings_of_some_years("2019", "2020"), None),
+    **{f"{table} is cut": (cut(table), "cut off") for table in ("holdings", "cattle_events")},
+    "future dates": (future_dates, None),
+    "zeros lost in holdings": (zeros_lost("holdings", 1), "leading zeros"),
+    "zeros lost in some visits": (zeros_lost("inspections", 0.05), "leading zeros"),
+    "totals": (totals, None),
+    "two-digit years": (dates_as(lambda days: days.dt.strftime("%d.%m.%y")), None),
+    "times in UTC": (dates_as(in_utc), None),
+    "error cells": (in_a_workbook(error_cells), "#DIV/0!"),
+    "merged cells": (in_a_workbook(merged_cells), None),
+    "days from 1904": (in_a_workbook(days_from_1904, date_1904=True), None),
+    "a second sheet": (in_a_workbook(second_sheet), "could each be the table"),
+    "another country": (abroad, "Whose codes"),
 }
 
 
