@@ -43,7 +43,7 @@ HOLDINGS = Table(
         Column(
             "holding_type",
             "text",
-            "Abattoirs and markets are never ranked.",
+            "Abattoirs, markets and `unranked_types` are not ranked.",
             codes=("all_year", "summering", "dealer", "abattoir", "market"),
             case="lower",
         ),

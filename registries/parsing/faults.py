@@ -10,7 +10,8 @@ from registries.parsing.styles import Style
 from registries.parsing.vocabulary import IGNORE, fold
 from registries.schema import DATES
 
-_NEVER = ("never", "nie", "noch nie", "jamais", "mai")
+_NEVER = "(never|not yet|(noch )?nie|noch nicht|jamais|pas encore)( [a-zäé]+)?|not inspected|mai"
+_FREELY_NAMED = ("category", "programme")  # "Total floor space" may be a finding
 
 
 def faults_of(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str:
@@ -40,7 +41,8 @@ def _is_sound(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str
     tests = [f"NOT coalesce({ragged}, false)"]
     tests += [f"({test}) IS NOT TRUE" for _, _, test in _impossible_dates(cells, rules)]
     if not any(c.column.required and c.column.kind in DATES for c in cells):  # else it has failed
-        tests.append(f"NOT ({_is_total(_labels(cells, rules))})")
+        telling = [c for c in _labels(cells, rules) if c.column.name not in _FREELY_NAMED]
+        tests.append(f"NOT ({_is_total(telling)})")
     for cell in cells:
         or_empty = "" if _is_needed(cell, rules) else f" OR {cell.text} IS NULL"
         tests.append(f"{cell.value} IS NOT NULL{or_empty}")
@@ -97,7 +99,9 @@ def _labels(cells: list[Cell], rules: Rules) -> list[Cell]:
 
 
 def _is_total(labels: list[Cell]) -> str:
-    return " OR ".join(f"is_total({cell.text})" for cell in labels) or "false"
+    tests = [f"is_total({cell.text})" for cell in labels]
+    tests += [f"is_tally({cell.text})" for cell in labels if cell.column.kind == "id"]
+    return " OR ".join(tests) or "false"
 
 
 def _is_needed(cell: Cell, rules: Rules) -> bool:
@@ -111,7 +115,8 @@ def _is_placeholder(cells: list[Cell], rules: Rules) -> str:
     if not rules.table.outcome or rules.table.dated_by not in named:
         return "false"
     day, outcome = named[rules.table.dated_by].text, named.get(rules.table.outcome)
-    never = f"is_no_date({day}) OR is_zero({day}) OR lower(trimmed({day})) IN {_NEVER}"
+    in_words = f"regexp_full_match(lower(trimmed({day})), {literal(_NEVER)})"
+    never = f"is_no_date({day}) OR is_zero({day}) OR {in_words}"
     if outcome:
         never = f"({never}) AND {outcome.value} IS DISTINCT FROM 'true'"
     traces = [cell for cell in cells if cell is outcome or cell.column.name == "inspection_id"]

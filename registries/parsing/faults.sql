@@ -12,7 +12,12 @@ CREATE MACRO faults_among(checks) AS nullif(list_filter(checks, lambda f: f IS N
 
 -- "Total", "Total BE", "BE Ergebnis", or a database's "(240 rows affected)".
 CREATE MACRO is_total(cell) AS coalesce(regexp_matches(cell, '(?i)'
-    || '^\s*(grand |sub|zwischen|gesamt|sous-)?(totale?|totals|totaal|totaux|summe|somme|sum:|ergebnis|gesamt|insgesamt)(\s|:|$)'
+    || '^\s*(grand |sub|zwischen|gesamt|sous-)?(totale?|totals|totaal|totaux|summe|somme de|sum:|ergebnis|gesamt|insgesamt)(\s|:|$)'
     || '|\s(total|totale|summe|ergebnis):?\s*$'
     || '|^\s*\(?\d+ (rows?|records?|zeilen|datensätze|lignes)\b'
+), false);
+
+-- Words that are a total only in place of an identifier: Somme is also a region.
+CREATE MACRO is_tally(cell) AS coalesce(regexp_matches(cell,
+    '(?i)^\s*(sum|somme|somma|summa|count|anzahl|nombre|all|alle|i alt|totalt|totali)\s*(:.*)?$'
 ), false);

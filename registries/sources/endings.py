@@ -1,6 +1,7 @@
 """Tell from the end of a text file whether it was cut off in mid-row."""
 
 import csv
+import re
 from pathlib import Path
 
 from registries.sources.source import Ending
@@ -30,7 +31,17 @@ def ending_of(tail: str, delimiter: str, header: list[str]) -> Ending:
         return "open" if as_often else "cut"
     if end.count('"') % 2 and f'{delimiter}"' in end and not end.endswith('"'):
         return "cut"
-    lengths = [len(row[named - 1]) for row in above if len(row) >= named]
+    cells = [row[named - 1] for row in above if len(row) >= named]
+    if _is_start_of_a_date(last[named - 1], cells):
+        return "cut"
+    lengths = list(map(len, cells))
     if len(lengths) >= _HABIT and len(last[named - 1]) < min(lengths):
-        return "cut" if not last[named - 1] or min(lengths) == max(lengths) > 3 else "open"
+        return "cut" if not last[named - 1] or min(lengths) == max(lengths) > 1 else "open"
     return "open"
+
+
+def _is_start_of_a_date(cell: str, above: list[str]) -> bool:
+    """2024-03-1 and 13.03.20 would read as other days."""
+    own, *others = (re.sub(r"\d", "0", text) for text in (cell, *above))
+    dates = {shape for shape in others if re.fullmatch(r"0+([-./]0+){2}", shape)}
+    return bool(own) and own not in others and any(shape.startswith(own) for shape in dates)

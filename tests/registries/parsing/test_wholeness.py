@@ -44,6 +44,30 @@ def test_a_file_cut_anywhere_in_its_last_row_stops(load, kept):
         load(inspections=MANY + "H2,cattle,2021-01-01,yes,risk"[:kept])
 
 
+@pytest.mark.parametrize(
+    ("whole", "cut"), [("2020-03-11", "2020-03-1"), ("11.03.2021", "13.03.20")]
+)
+def test_a_date_cut_short_is_no_other_day(load, whole, cut):
+    text = f"holding_id,species,violation,inspected_on\nH1,pigs,no,{whole}\nH2,pigs,no,{cut}"
+    with pytest.raises(UserError, match="seems cut off"):
+        load(inspections=text)
+
+
+def test_never_inspected_may_be_said_in_words(load):
+    found = load(inspections=MANY + "H2,cattle,Never inspected,,\nH3,cattle,noch nie,,\n")
+    assert rows(found, "SELECT DISTINCT holding FROM inspections") == [(0,)]
+    assert not rows(found, "FROM rejects")
+
+
+def test_a_region_or_a_finding_may_sound_like_a_total(load):
+    found = load(
+        holdings="holding_id,canton\nH1,Somme\n",
+        inspections="holding_id,species,inspected_on,inspection_id\nH1,pigs,2020-01-01,7\n",
+        findings="inspection_id,category\n7,Total floor space\n",
+    )
+    assert not rows(found, "FROM rejects")
+
+
 def test_a_whole_file_needs_no_last_line_end(load):
     assert load(inspections=MANY.strip()).reports["inspections"].rows_used == 200
 
@@ -58,7 +82,9 @@ def test_a_future_visit_is_rejected_and_a_planned_closing_is_not(load):
     assert rows(found, "SELECT closed_on FROM holdings") == [(date(2090, 1, 1),)]
 
 
-@pytest.mark.parametrize("row", ["Total,3", "Summe:,3", "BE Ergebnis,2", ",Total", "(3 rows),"])
+@pytest.mark.parametrize(
+    "row", ["Total,3", "Anzahl,3", "Summe:,3", "BE Ergebnis,2", ",Total", "(3 rows),"]
+)
 def test_a_row_of_totals_is_no_holding(load, row):
     found = load(holdings=f"holding_id,canton\nH1,BE\nTotalp,BE\n{row}\n")
     assert rows(found, "SELECT holding_id FROM holdings") == [("H1",), ("Totalp",)]
@@ -140,7 +166,9 @@ def test_a_merged_cell_stands_in_each_of_its_rows(workbook):
         sheet.write_row(3, 0, ["H3", *VISIT[1:4]])
         sheet.merge_range(1, 4, 2, 4, "suspicion", book.add_format())
 
-    found = rows(workbook(edit), "SELECT holding, list_contains(kinds, 'suspicion') FROM inspections")
+    found = rows(
+        workbook(edit), "SELECT holding, list_contains(kinds, 'suspicion') FROM inspections"
+    )
     assert [holding for holding, suspected in found if suspected] == [0, 1]
 
 
