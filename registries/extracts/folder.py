@@ -94,7 +94,7 @@ def read_folder(
                     f"{name}: the table is missing{though}. Save it as {name}.csv, .xlsx or "
                     f".parquet, or set files under {section(name)}, which `farmrisk init` drafts."
                 )
-    db.execute("DELETE FROM raw_inspections WHERE inspected_on IS NULL")  # "never inspected"
+    run_sql(db, Path(__file__).with_name("never_inspected.sql"))
     headers = reports.get("inspections", TableReport()).columns
     if "findings" in reports and headers and "inspection_id" not in headers:
         stops.append("inspections: the column `inspection_id` is missing, which findings refer to.")

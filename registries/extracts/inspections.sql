@@ -2,6 +2,16 @@
 -- known. `findings`: one row per finding and visit. `claims`: one row per finding and row of a
 -- visit that it could belong to.
 
+-- A row that says "never inspected" may be the only sign that a holding keeps the species.
+INSERT INTO holding_species
+SELECT holding, species
+FROM raw_inspections i JOIN links_of('inspections') ON source_id = i.holding_id
+SEMI JOIN holdings USING (holding)
+WHERE inspected_on IS NULL
+EXCEPT FROM holding_species;
+
+DELETE FROM raw_inspections WHERE inspected_on IS NULL;
+
 CREATE TABLE visit_rows AS
 SELECT i.*, holding, shares, k.holding_id AS own_id, greatest(inspected_on, reported_on) AS known_on
 FROM raw_inspections i

@@ -53,9 +53,10 @@ def test_a_date_cut_short_is_no_other_day(load, whole, cut):
         load(inspections=text)
 
 
-def test_never_inspected_may_be_said_in_words(load):
+def test_a_holding_that_was_never_inspected_keeps_its_species(load):
     found = load(inspections=MANY + "H2,cattle,Never inspected,,\nH3,cattle,noch nie,,\n")
-    assert rows(found, "SELECT DISTINCT holding FROM inspections") == [(0,)]
+    assert rows(found, "SELECT count(inspected_on) FROM inspections") == [(200,)]
+    assert rows(found, "FROM holding_species") == [(1, "cattle"), (2, "cattle")]
     assert not rows(found, "FROM rejects")
 
 
