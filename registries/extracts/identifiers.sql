@@ -8,10 +8,14 @@ CREATE OR REPLACE MACRO ear_tag(id) AS CASE
     ELSE id
 END;
 
+-- A spreadsheet may have dropped the leading zeros from one file of many.
+CREATE OR REPLACE MACRO bare_tag(id) AS
+    CASE WHEN starts_with(id, '0') AND regexp_full_match(id, '\d+') THEN ltrim(id, '0') ELSE ear_tag(id) END;
+
 -- One `hash` lets differences in every eighth character cancel out. The second sees the characters
 -- shifted by four, so two numbers would have to collide in both. MD5 costs ten times as much.
 CREATE OR REPLACE MACRO animal_key(id) AS
-    CASE WHEN id IS NOT NULL THEN xor(hash(ear_tag(id)), hash(hash('tag:' || ear_tag(id)))) END;
+    CASE WHEN id IS NOT NULL THEN xor(hash(bare_tag(id)), hash(hash('tag:' || bare_tag(id)))) END;
 
 -- A technical name is empty, a placeholder, or has no more letters than digits.
 CREATE OR REPLACE MACRO is_real_name(name) AS CASE

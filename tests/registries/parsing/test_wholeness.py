@@ -125,6 +125,14 @@ def test_lost_zeros_stop_on_either_side(load, tables):
         load(**tables)
 
 
+def test_an_animal_stays_one_when_a_part_lost_its_zeros(load):
+    found = load(
+        cattle_events="animal_id,holding_id,event,event_date\n0123,H1,birth,2020-01-01\n"
+        "123,H1,death,2020-02-01\n1230,H1,birth,2020-02-01\n"
+    )
+    assert rows(found, "SELECT count(DISTINCT animal) FROM history") == [(2,)]
+
+
 def test_with_two_digit_years_no_holding_closes_before_it_opens(load):
     found = load(
         holdings="holding_id,canton,opened_on,closed_on\n"
