@@ -16,11 +16,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.measure import farmrisk, print_table
+from models.blend import train
 from models.encoding import encode
-from models.forest import predict
-from models.index import train
+from models.examples import encode_examples, one_visit_each
 from models.settings import TrainingSettings
-from models.training import encode_examples
 from outputs.stored.risk_model import load_model
 
 INSPECTOR = "Inspector_Assigned"
@@ -50,10 +49,10 @@ def city_inputs(visits: pd.DataFrame) -> pd.DataFrame:
 def our_scores(
     inputs: pd.DataFrame, found: np.ndarray, test: np.ndarray, seed: int = 0
 ) -> np.ndarray:
-    trained = train(
-        encode_examples(inputs[~test], found[~test]), TrainingSettings(seed=seed, threads=2)
-    )
-    return predict(trained.forest, encode(inputs[test], trained.encoding))
+    inputs = inputs.add_prefix("indicator_")
+    examples = encode_examples(inputs[~test], one_visit_each(found[~test]))
+    trained = train(examples, TrainingSettings(seed=seed)).blend
+    return trained.score(encode(inputs[test], trained.encoding))
 
 
 def measures(score: np.ndarray, found: np.ndarray, day: np.ndarray) -> list[float]:

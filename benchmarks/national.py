@@ -21,14 +21,14 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks.explainers import RIVALS
 from benchmarks.measure import farmrisk, print_table, python
-from features.examples import examples_before, past_years
+from features.examples import pasts
 from features.fitting.fit import apply_fit, fit_features
+from models.blend import train
 from models.encoding import encode
+from models.examples import encode_examples
 from models.explanation.shapley import shap_values
-from models.forest import Forest, from_trees, predict
-from models.index import train
+from models.forest import Forest, from_trees
 from models.settings import TrainingSettings
-from models.training import encode_examples
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
 from registries.species import SPECIES
@@ -77,15 +77,17 @@ def compare_models(extracts: Path, as_of: date, species: str) -> dict:
     """Train both on the years before the last, and judge them on the last."""
     training = TrainingSettings(threads=CORES)
     with open_extracts(extracts, Settings()) as loaded:
-        years = past_years(loaded, as_of, SPECIES[species], training.features, 8)
-    rows, labels = examples_before(years, years[-1].as_of)
-    fit = fit_features(rows, training.features)
-    frame, test = apply_fit(rows, fit), apply_fit(years[-1].snapshot, fit)
-    at_risk, outcome = labels.to_numpy(bool), years[-1].labels[as_of][test.index]
-    ours, our_seconds = timed(lambda: train(encode_examples(frame, at_risk), training))
-    (theirs, prepare), their_seconds = timed(papers_recipe, frame, at_risk)
+        past = pasts(loaded, as_of, [SPECIES[species]], training.features, 8)[species]
+    last = max(past.snapshots)
+    rows, tested = past.before(last, 2.0), past.year_from(last, as_of)
+    fit = fit_features(rows.snapshot, training.features)
+    frame = apply_fit(rows.snapshot, fit)
+    test, outcome = apply_fit(past.snapshots[last], fit).iloc[tested["row"]], tested["violation"]
+    ours, our_seconds = timed(lambda: train(encode_examples(frame, rows.visits), training).blend)
+    by_visit = frame.iloc[rows.visits["row"]], rows.visits["violation"].to_numpy(bool)
+    (theirs, prepare), their_seconds = timed(papers_recipe, *by_visit)
     matrix = encode(test, ours.encoding)
-    scores = theirs.predict_proba(prepare(test))[:, 1], predict(ours.forest, matrix)
+    scores = theirs.predict_proba(prepare(test))[:, 1], ours.score(matrix)
     return {
         "seconds": (their_seconds, our_seconds),
         "auc": [roc_auc_score(outcome, score) for score in scores],

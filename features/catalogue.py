@@ -7,6 +7,7 @@ from itertools import product
 
 from features.declaration import SLOTS, Feature
 from features.farm import declarations as farm
+from features.history import declarations as history
 from features.inspections import declarations as inspections
 from features.movements import declarations as movements
 from features.movements.batch import declarations as batch
@@ -17,7 +18,7 @@ REVISION = 2  # raised in a release that corrects the values of any feature
 
 # In the order of a model's columns, on which its trees depend.
 SECTIONS = {
-    "Every species": (*farm.YEARLY, *inspections.FEATURES, *farm.INDICATORS),
+    "Every species": (*farm.YEARLY, *inspections.FEATURES, *farm.INDICATORS, *history.FEATURES),
     "Cattle and pigs": (*network.FEATURES, *movements.FEATURES),
     "Cattle": (*individual.HERD, *farm.ABORTION_TESTS, *individual.TRENDS),
     "Pigs": batch.FEATURES,

@@ -31,6 +31,7 @@ class Feature:
     zero_if_covered: bool = False  # no record means 0, where the table covers the holding
     zero_with: str | None = None  # no record means 0, where this other feature has a value
     in_model: bool = True
+    ages: bool = False  # its value moves with time alone, while nothing happens on the farm
     slots: dict[str, str] = field(default_factory=dict)  # the words for the label's slots
 
     @property
@@ -93,6 +94,8 @@ GROUPS = {
         Group("trends", "Last year against earlier years", in_paper=False),
         Group("shrunk_rates", "Rates adjusted for herd size", in_paper=False),
         Group("network", "Trading partners", in_paper=False),
+        Group("surroundings", "Records of neighbours and partners", in_paper=False),
+        Group("shared_score", "The keeper's other species", in_paper=False),
         Group("indicators", "The office's own indicators", in_paper=False),
     )
 }

@@ -1,11 +1,15 @@
-"""What a model learns from: past snapshots, each with the label of the 12 months after it."""
+"""What a model learns from: past snapshots, each with the visits of the 12 months after it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import cache
 
+import numpy as np
 import pandas as pd
 
-from features.inspections.labels import label_holdings
+from features.history.judged import judged_visits
+from features.inspections.known import gather_visits
+from features.inspections.labels import UNBIASED_KINDS
 from features.measuring import main_table, take_snapshot
 from features.settings import FeatureSettings
 from features.snapshot import Snapshot, stack
@@ -14,43 +18,102 @@ from registries.extracts.loading import Extracts
 from registries.species import Species
 
 _SLACK_DAYS = 14  # coverage starts with the first records, a little after the extract does
+_ANNOUNCED_WEIGHT = 0.8
+# A risk visit is chosen by the features, which the model sees. A complaint knows more.
+_TEACHING_KINDS = (*UNBIASED_KINDS, "risk")
 
 
 @dataclass(frozen=True)
-class PastYear:
+class TrainingRows:
+    snapshot: Snapshot  # stacked: a holding may have a row for each year
+    days: np.ndarray  # each row's anniversary
+    visits: pd.DataFrame  # each with its `row` and `weight`
+
+
+@dataclass(frozen=True)
+class Past:
+    """One species' past, up to the day `as_of`."""
+
     as_of: date
-    snapshot: Snapshot  # of the holdings visited in the 12 months from `as_of`
-    labels: dict[date, pd.Series]  # `at_risk` as known before each later anniversary
+    snapshots: dict[date, Snapshot]  # at anniversaries, oldest first: of the holdings visited next
+    visits: dict[date, pd.DataFrame]  # `judged_visits` of all species, as known before each day
 
+    def year_from(self, day: date, known_by: date) -> pd.DataFrame:
+        """The visits to learn from in the 12 months from `day`. `row` is the snapshot's."""
+        snapshot, visits = self.snapshots[day], self._of_all_species(day, known_by)
+        visits = visits[visits["species"] == snapshot.species.name]
+        rows = snapshot.holding_ids.get_indexer(visits["holding_id"])
+        return visits.assign(row=rows, as_of=day)[rows >= 0]
 
-def past_years(
-    extracts: Extracts, as_of: date, species: Species, settings: FeatureSettings, most: int
-) -> list[PastYear]:
-    """The anniversaries of `as_of` that have 12 covered months behind them, oldest first."""
-    years: list[PastYear] = []
-    days = [add_months(as_of, -12 * back) for back in range(most + 1)]
-    for back, day in enumerate(days[1:], 1):
-        # Seen from before the extract's span, the births of its older cows pass for coverage.
-        spans = [extracts.coverage(main_table(extracts, species), seen) for seen in (day, as_of)]
-        if not all(span and (day - span.start).days >= 365 - _SLACK_DAYS for span in spans):
-            break
-        year = day, days[back - 1]
-        labels = {
-            later: label_holdings(extracts, species.name, year, later, settings)["at_risk"]
-            for later in days[:back]
+    def before(self, day: date, half_life: float) -> TrainingRows | None:
+        """What was known before `day`. A visit has the paper's weight: less if it was announced,
+        and less than the holding's later visits of that year."""
+        snapshots, days, years = [], list[date](), []
+        for start, snapshot in self.snapshots.items():
+            if start < day and len(year := self.year_from(start, day)):
+                kept = snapshot.holding_ids.isin(self._of_all_species(start, day)["holding_id"])
+                snapshots.append(snapshot.only(kept))
+                years.append(year.assign(row=len(days) + kept.cumsum()[year["row"]] - 1))
+                days += [start] * int(kept.sum())
+        if not years:
+            return None
+        visits = pd.concat(years, ignore_index=True)
+        age = visits["years_ago"] - visits.groupby("row")["years_ago"].transform("min")
+        weight = np.where(visits["announced"], _ANNOUNCED_WEIGHT, 1) * 0.5 ** (age / half_life)
+        return TrainingRows(stack(snapshots), np.array(days), visits.assign(weight=weight))
+
+    def with_feature(self, name: str, values: dict[date, pd.Series]) -> "Past":
+        """`values` are by anniversary and holding."""
+        snapshots = {
+            day: snapshot.with_feature(name, values.get(day, pd.Series(dtype=float)))
+            for day, snapshot in self.snapshots.items()
         }
-        if len(labels[as_of]):
-            snapshot = take_snapshot(extracts, day, species, settings, only=labels[as_of].index)
-            years.append(PastYear(day, snapshot, labels))
-    return [year for year in reversed(years) if len(year.snapshot)]
+        return replace(self, snapshots=snapshots)
+
+    def _of_all_species(self, day: date, known_by: date) -> pd.DataFrame:
+        end = min(later for later in self.visits if later > day)
+        return _teaching(self.visits[known_by], day, end)
 
 
-def examples_before(years: list[PastYear], day: date) -> tuple[Snapshot | None, pd.Series]:
-    """Snapshots and labels known before `day`, stacked. A holding may have a row for each year."""
-    snapshots, labels = [], []
-    for year in years:
-        if day in year.labels:
-            labelled = year.snapshot.only(year.snapshot.holding_ids.isin(year.labels[day].index))
-            snapshots.append(labelled)
-            labels.append(year.labels[day].loc[labelled.holding_ids])
-    return (stack(snapshots), pd.concat(labels)) if snapshots else (None, pd.Series(dtype=bool))
+def pasts(
+    extracts: Extracts, as_of: date, kinds: list[Species], settings: FeatureSettings, most: int
+) -> dict[str, Past]:
+    """Each goes back at most `most` years, while 12 covered months lie behind the anniversary."""
+    days = [add_months(as_of, -12 * back) for back in range(most + 1)]
+
+    names_a_farm = cache(extracts.farm_numbers.occur_in)
+
+    def without_farm_numbers(categories: np.ndarray) -> list[str] | None:
+        return [category for category in categories if not names_a_farm(category)] or None
+
+    @cache
+    def known(day: date) -> pd.DataFrame:
+        gather_visits(extracts.db, extracts, day)
+        visits = judged_visits(extracts.db, day)
+        named = visits["categories"].map(without_farm_numbers, na_action="ignore")
+        return visits.assign(
+            unbiased=visits["kind"].isin(UNBIASED_KINDS),
+            categories=named.astype(object),
+        )
+
+    def past(species: Species) -> Past:
+        snapshots, visits = {}, {as_of: known(as_of)}
+        for day, end in zip(days[1:], days, strict=False):
+            # Seen from before the extract's span, the births of its older cows pass for coverage.
+            spans = [extracts.coverage(main_table(extracts, species), d) for d in (day, as_of)]
+            if not all(span and (day - span.start).days >= 365 - _SLACK_DAYS for span in spans):
+                break
+            visits[day] = known(day)
+            visited = _teaching(known(as_of), day, end)
+            if (visited["species"] == species.name).any():
+                # Also those visited for another species, whose index may want this one's score.
+                only = visited["holding_id"].unique()
+                snapshots[day] = take_snapshot(extracts, day, species, settings, only=only)
+        return Past(as_of, {d: s for d, s in sorted(snapshots.items()) if len(s)}, visits)
+
+    return {species.name: past(species) for species in kinds}
+
+
+def _teaching(visits: pd.DataFrame, start: date, end: date) -> pd.DataFrame:
+    within = visits["inspected_on"].between(pd.Timestamp(start), pd.Timestamp(end), "left")
+    return visits[within & visits["kind"].isin(_TEACHING_KINDS) & ~visits["in_gap"]]

@@ -13,6 +13,7 @@ from features.declaration import MOVEMENTS
 from features.farm.measures import farm_features, population
 from features.fitting.peers import size_bands
 from features.gaps import Unknown, unknowns
+from features.history.measures import history_features
 from features.inspections.measures import inspection_features
 from features.movements.batch import measures as batch
 from features.movements.individual import measures as individual
@@ -79,12 +80,15 @@ def take_snapshot(
         if movement_features and traced:
             moved, series = movement_features(scope)
             columns, covered[MOVEMENTS] = columns | moved, window.years is not None
+        records, unfair = history_features(scope, columns)
+        columns |= records
         unknown = [part for part in unknowns(scope, holdings["canton"]) if part.rows.any()]
     snapshot = _assembled(scope, holdings, columns, pd.DataFrame(covered, holdings.index), series)
     for part in unknown:
         snapshot = _without(snapshot, part)
     sizes = pd.DataFrame({name: snapshot.feature(name) for name in _HERD_SIZES})
-    return replace(snapshot, size_band=size_bands(sizes.bfill(axis=1).iloc[:, 0], species))
+    size_band = size_bands(sizes.bfill(axis=1).iloc[:, 0], species)
+    return replace(snapshot, size_band=size_band, unfair=unfair)
 
 
 def _assembled(

@@ -24,6 +24,8 @@ class Snapshot:
     series: Series
     # Categories that get no column of their own, but which a model from other years may ask for.
     rare: dict[str, pd.Series] = field(default_factory=dict)
+    # Features that show who inspected as much as what was there. No new model is given them.
+    unfair: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self.features)
@@ -39,6 +41,10 @@ class Snapshot:
             own = self.features.assign(**{name: self.rare[name].reindex(self.holding_ids)})
             return feature_of(own, self.covered, name)
         return feature_of(self.features, self.covered, name)
+
+    def with_feature(self, name: str, values: pd.Series) -> "Snapshot":
+        column = values.reindex(self.holding_ids).rename(name)
+        return replace(self, features=pd.concat([self.features, column], axis=1))
 
     def only(self, rows: np.ndarray) -> "Snapshot":
         parts = {name: getattr(self, name)[rows] for name in _FRAMES}
@@ -71,7 +77,8 @@ def stack(years: Sequence[Snapshot]) -> Snapshot:
     filled = {name: feature_of(parts["features"], parts["covered"], name) for name in uneven}
     parts["features"] = parts["features"].assign(**filled)
     series = Series.stack([year.series for year in years])
-    return replace(years[0], **parts, series=series, rare={})
+    unfair = frozenset().union(*(year.unfair for year in years))
+    return replace(years[0], **parts, series=series, rare={}, unfair=unfair)
 
 
 def with_zeros(features: pd.DataFrame, covered: pd.DataFrame) -> pd.DataFrame:

@@ -1,10 +1,10 @@
 """All that a run says about one species: its ranking, its reasons and its audit."""
 
 from dataclasses import dataclass
-from datetime import date
 
 import pandas as pd
 
+from features.examples import Past
 from features.snapshot import Snapshot
 from models.evaluation.audit import (
     DairyBias,
@@ -16,10 +16,12 @@ from models.evaluation.audit import (
     stability,
 )
 from models.evaluation.drift import Drift, drifted
+from models.evaluation.inspectors import InspectorSpread, inspector_spread
 from models.explanation.drivers import Drivers, find_drivers
 from models.explanation.farm_details import farm_details
 from models.explanation.reasons import group_totals, main_reasons
-from models.index import rank
+from models.focus import category_risks, first_categories
+from models.index import rank, within_cantons
 from models.learning import Learned, SpeciesModel
 from models.settings import TrainingSettings
 
@@ -38,35 +40,49 @@ class Assessment:
     stability: Stability | None
     lacks_onward_moves: bool
     drifted: list[Drift]
+    inspectors: InspectorSpread | None
+    focus: pd.DataFrame
 
     @property
     def holdings(self) -> int:
         return len(self.farms)
+
+    @property
+    def scores(self) -> pd.Series:
+        return self.farms.set_index("holding_id")["score"]
 
 
 def assess(
     snapshot: Snapshot,
     learned: Learned,
     places: pd.DataFrame,
-    as_of: date,
+    past: Past,
     earlier_features: pd.DataFrame,
     training: TrainingSettings,
 ) -> Assessment:
-    name, index, examples = snapshot.species.name, learned.model.index, learned.examples
+    name, model, fitted = snapshot.species.name, learned.model, learned.fitted
+    index, visits = model.index, past.visits[past.as_of]
     ranking = rank(index, snapshot, training)
-    totals = group_totals(ranking.explanations)
+    listed = within_cantons(ranking)
+    totals = group_totals(listed.explanations)
     today = audit_groups(snapshot).assign(score=ranking.scores["score"])
+    if len(earlier_features):
+        earlier_features = earlier_features.set_index("holding_id")
+    focus = category_risks(model.focus, snapshot, visits, ranking.scores["risk"])
+    farms = farm_details(listed, totals, snapshot, places, past.as_of)
     return Assessment(
         name,
-        learned.model,
+        model,
         ranking.features,
         ranking.explanations,
-        farm_details(ranking, totals, snapshot, places, as_of),
-        main_reasons(ranking, snapshot).assign(species=name),
-        find_drivers(index, ranking, totals, training.seed),
+        farms.assign(standing=model.standing).join(first_categories(focus), on="holding_id"),
+        main_reasons(listed, snapshot).assign(species=name),
+        find_drivers(index, listed, totals, training.seed),
         audit(today, learned.trials, index.ranker, training.seed),
         dairy_bias(learned.trials, index.ranker, training.seed),
-        stability(examples, ranking.matrix, today, training) if examples else None,
+        stability(fitted, ranking.matrix, today, training) if fitted else None,
         snapshot.series.lacks_onward_moves,
         drifted(ranking.features, earlier_features),
+        inspector_spread(visits, name),
+        focus,
     )

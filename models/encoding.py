@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 _LEAST_ROWS = 10  # a rarer category is treated as missing
-_MOST_CATEGORIES = 100
+MOST_CATEGORIES = 100
 _PRIOR_ROWS = 50
 _LARGEST = float(np.finfo(np.float32).max) / 1e9
 
@@ -23,24 +23,51 @@ class Encoding:
     categories: dict[str, list[str]]
 
 
-def fit_encoding(frame: pd.DataFrame, at_risk: np.ndarray) -> Encoding:
-    """Features that never vary in training are left out."""
+def fit_encoding(frame: pd.DataFrame, rows: np.ndarray, found: np.ndarray) -> Encoding:
+    """`rows` and `found` are by visit. Features that never vary in training are left out."""
     names, categories = [], {}
     for name in frame.columns:
         column = frame[name]
         if pd.api.types.is_numeric_dtype(column):
-            values = column.to_numpy(float)
+            values = column.to_numpy(float)[rows]
             missing = np.isnan(values)
             if not missing.all() and (missing.any() or values.min() < values.max()):
                 names.append(name)
             continue
-        counts = pd.Series(at_risk).groupby(column.to_numpy()).agg(["sum", "size"])
-        counts = counts[counts["size"] >= _LEAST_ROWS].nlargest(_MOST_CATEGORIES, "size")
-        if len(counts) and counts["size"].iloc[0] < len(frame):
-            rate = (counts["sum"] + _PRIOR_ROWS * at_risk.mean()) / (counts["size"] + _PRIOR_ROWS)
+        codes, levels = pd.factorize(column, sort=True)
+        sizes = pd.Series(codes[np.unique(rows)]).value_counts().sort_index()
+        common = sizes[(sizes.index >= 0) & (sizes >= _LEAST_ROWS)].nlargest(MOST_CATEGORIES)
+        if len(common) and common.iloc[0] < sizes.sum():
+            rates = _rates(codes[rows], found, len(levels))[common.index]
             names.append(name)
-            categories[name] = rate.sort_values(kind="stable").index.tolist()
+            categories[name] = levels[common.index[np.argsort(rates, kind="stable")]].tolist()
     return Encoding(names, categories)
+
+
+def with_unseen_categories(
+    matrix: np.ndarray, encoding: Encoding, folds: np.ndarray, rows: np.ndarray, found: np.ndarray
+) -> np.ndarray:
+    """For training: a row's categories take their places from the other folds' visits alone.
+
+    Otherwise a place would give away the row's own result, and noise would pass for skill.
+    """
+    matrix = matrix.copy()
+    for name, levels in encoding.categories.items():
+        column = matrix[:, encoding.names.index(name)]
+        codes = np.nan_to_num(column, nan=-1).astype(int)
+        # Equal rates go by name, since the stored order comes from all the results.
+        by_name = np.argsort(np.argsort(levels))
+        for fold in np.unique(folds):
+            others, own = folds[rows] != fold, (folds == fold) & (codes >= 0)
+            rates = _rates(codes[rows[others]], found[others], len(levels))
+            column[own] = np.argsort(np.lexsort((by_name, rates)))[codes[own]]
+    return matrix
+
+
+def _rates(codes: np.ndarray, found: np.ndarray, count: int) -> np.ndarray:
+    """Of violations in each category, shrunk. The code -1 is a missing one."""
+    violations, visits = (np.bincount(codes + 1, w, count + 1)[1:] for w in (found, None))
+    return (violations + _PRIOR_ROWS * found.sum() / max(len(found), 1)) / (visits + _PRIOR_ROWS)
 
 
 def encode(frame: pd.DataFrame, encoding: Encoding) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The simple rules that a forest must beat, and the seeded order that breaks ties."""
+"""The simple rules that an index must beat, and the seeded order that breaks ties."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -14,38 +14,39 @@ from features.snapshot import Snapshot
 
 @dataclass(frozen=True)
 class Rule:
-    feature: str  # shown as the reason
-    score: Callable[[pd.DataFrame], pd.Series]
+    feature: str  # that it ranks by, and shows as the reason
     only_with: tuple[str, ...] = ()  # features that the settings must allow
 
 
 RULES = {
-    "previous_violation": Rule("violation_share", lambda farms: farms["violation_share"].fillna(0)),
-    "longest_unvisited": Rule(
-        "days_since_visit", lambda farms: (1 - 365 / (365 + farms["days_since_visit"])).fillna(1)
-    ),
-    "no_programme": Rule(
-        "in_raus", lambda farms: 1 - farms[["in_bts", "in_raus"]].max(axis=1), ("in_bts", "in_raus")
-    ),
+    "previous_violation": Rule("violation_rate"),
+    "longest_unvisited": Rule("days_since_visit"),
+    "no_programme": Rule("in_raus", ("in_bts", "in_raus")),
 }
 DEFAULT_RULE = "previous_violation"
 
+_SCORES: dict[str, Callable[[pd.DataFrame], pd.Series]] = {
+    "violation_rate": lambda farms: farms["violation_rate"].fillna(
+        farms["violation_rate"].median()
+    ),
+    "days_since_visit": lambda farms: (1 - 365 / (365 + farms["days_since_visit"])).fillna(1),
+    "in_raus": lambda farms: 1 - farms[["in_bts", "in_raus"]].max(axis=1),
+    "violation_share": lambda farms: farms["violation_share"],  # in models of format 1
+}
 
-def rule_scores(snapshot: Snapshot) -> dict[str, np.ndarray]:
-    """Scores from 0 to 1, of each rule whose table exists."""
-    return {
-        name: rule.score(snapshot.features).fillna(0).to_numpy(float)
-        for name, rule in RULES.items()
-        if rule.feature in snapshot.features
-    }
+
+def rule_score(snapshot: Snapshot, feature: str) -> np.ndarray:
+    """From 0 to 1."""
+    return _SCORES[feature](snapshot.features).fillna(0).to_numpy(float)
 
 
 def rivals(snapshot: Snapshot, settings: FeatureSettings) -> dict[str, np.ndarray]:
     """The scores of the rules that may take over the list."""
     return {
-        name: scores
-        for name, scores in rule_scores(snapshot).items()
-        if all(settings.allows(describe(feature)) for feature in RULES[name].only_with)
+        name: rule_score(snapshot, rule.feature)
+        for name, rule in RULES.items()
+        if rule.feature in snapshot.features
+        and all(settings.allows(describe(feature)) for feature in rule.only_with)
     }
 
 

@@ -1,7 +1,7 @@
 """The `[model]` section of the settings."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from features.settings import FeatureSettings
 
 @dataclass(frozen=True)
 class ModelSettings:
+    ranker: Literal["index", "forest"] = "index"
     trees: Annotated[int, Field(ge=20, le=5000)] = 500
     leaf_size: Annotated[int, Field(ge=1, le=1000)] = 15
     training_years: Annotated[int, Field(ge=1, le=30)] = 8

@@ -1,63 +1,50 @@
-"""Grow a forest in which every tree sees its own balanced draw."""
+"""Grow a forest in which every tree sees its own balanced draw of visits."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from scipy.special import expit
 from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier
 
-from models.encoding import Encoding, encode, fit_encoding
-from models.forest import LEAF, Forest, from_trees
+from models.examples import BINS, Examples
+from models.forest import LEAF, Forest, from_trees, predict
 from models.settings import TrainingSettings
 
-_BINS = 16
-_LARGEST_DRAW = 1000  # rows of each class per tree; the forest as a whole still sees all
+_LARGEST_DRAW = 1000  # visits of each class per tree; the forest as a whole still sees all
+# A list is ranked within the canton, so the canton may shift its farms only all alike.
+_NOT_FOR_TREES = ("canton",)
 
 
-@dataclass(frozen=True)
-class Examples:
-    encoding: Encoding
-    matrix: np.ndarray
-    bins: np.ndarray  # the matrix in quantile bins, which sort faster than raw values
-    edges: np.ndarray  # a feature's bin b holds the values up to edges[feature, b]
-    at_risk: np.ndarray
-    holdings: np.ndarray  # a number per holding, which may have a row for each year
+def fair_weights(examples: Examples, circumstances: np.ndarray) -> np.ndarray:
+    """A strict inspector's violations weigh less, and their clean visits more.
 
-
-def encode_examples(frame: pd.DataFrame, at_risk: np.ndarray) -> Examples:
-    """`frame` holds the model's features, indexed by holding."""
-    encoding = fit_encoding(frame, at_risk)
-    matrix = encode(frame, encoding)
-    return Examples(encoding, matrix, *_bin(matrix), at_risk, pd.factorize(frame.index)[0])
+    That divides a visit's odds by exactly what its `circumstances` multiplied them by.
+    """
+    against = np.where(examples.visits["violation"], -circumstances, circumstances)
+    return examples.visits["weight"].to_numpy() * expit(against)
 
 
 def grow_forest(
-    examples: Examples,
-    trees: int,
-    training: TrainingSettings,
-    seed: int,
-    repeats: np.ndarray | int = 1,
+    examples: Examples, weights: np.ndarray, trees: int, training: TrainingSettings, seed: int
 ) -> tuple[Forest, np.ndarray]:
-    """The forest, and for each tree and row whether the tree saw no row of that holding.
-
-    `repeats` says how often each row is in the pool that the trees draw from.
-    """
-    at_risk, holdings = examples.at_risk, examples.holdings
-    pool = np.repeat(np.arange(len(at_risk)), repeats)
-    classes = pool[at_risk[pool]], pool[~at_risk[pool]]
-    size = min(*map(len, classes), _LARGEST_DRAW)
-    leaf_size = max(
-        1, min(training.model.leaf_size, size // 10)
-    )  # few violations still need splits
-    unseen = np.empty((trees, len(at_risk)), bool)
+    """The forest on `bins`, and for each tree and holding whether the tree saw none of its rows."""
+    found, row = examples.visits["violation"].to_numpy(bool), examples.visits["row"].to_numpy()
+    classes = [(np.flatnonzero(own), weights[own].cumsum()) for own in (found, ~found)]
+    size = min(found.sum(), (~found).sum(), _LARGEST_DRAW)
+    leaf_size = max(1, min(training.model.leaf_size, size // 10))  # few violations need splits too
+    hidden = np.isin(examples.encoding.names, _NOT_FOR_TREES)
+    unseen = np.ones((trees, examples.holdings.max() + 1), bool)
 
     def grow(number: int) -> Any:
         random = np.random.default_rng([seed, number])
-        draw = np.concatenate([random.choice(rows, size) for rows in classes])
-        rows, copies = np.unique(draw, return_counts=True)
+        draws = [
+            own[np.searchsorted(ends, ends[-1] * random.random(size))] for own, ends in classes
+        ]
+        visits, copies = np.unique(np.concatenate(draws), return_counts=True)
+        bins = np.asfortranarray(examples.bins[row[visits]])
+        bins[:, hidden] = 0
         tree = DecisionTreeClassifier(
             criterion="entropy",
             max_features="sqrt",
@@ -65,28 +52,20 @@ def grow_forest(
             random_state=random.integers(2**31),
         )
         with config_context(skip_parameter_validation=True):
-            tree.fit(np.asfortranarray(examples.bins[rows]), at_risk[rows], copies)
-        seen = np.zeros(holdings.max() + 1, bool)
-        seen[holdings[rows]] = True
-        unseen[number] = ~seen[holdings]
+            tree.fit(bins, found[visits], copies)
+        unseen[number, examples.holdings[row[visits]]] = False
         return tree.tree_
 
     with ThreadPoolExecutor(training.threads) as workers:
-        forest = from_trees(list(workers.map(grow, range(trees))))
-    bins = np.clip(forest.threshold, 0, _BINS - 1).astype(int)
-    threshold = np.where(forest.right == LEAF, 0, examples.edges[forest.feature, bins])
-    return forest._replace(threshold=threshold), unseen
+        return from_trees(list(workers.map(grow, range(trees)))), unseen
 
 
-def _bin(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    columns = matrix.T.copy()
-    edges = np.full((len(columns), _BINS), np.inf, np.float32)
-    for column, own_edges in zip(columns, edges, strict=True):
-        missing = np.isnan(column)
-        ordered = np.sort(column[~missing])
-        cuts = np.unique(ordered)[:-1]
-        if len(cuts) >= _BINS:
-            cuts = np.unique(ordered[np.arange(1, _BINS) * len(ordered) // _BINS])
-        own_edges[: len(cuts)] = cuts
-        column[:] = np.where(missing, np.nan, np.searchsorted(cuts, column))
-    return np.ascontiguousarray(columns.T), edges
+def held_out(forest: Forest, unseen: np.ndarray, examples: Examples, threads: int) -> np.ndarray:
+    """Each row's score from the trees that saw no row of its holding. Missing if all did."""
+    return predict(forest, examples.bins, threads, usable=unseen[:, examples.holdings])
+
+
+def on_raw_values(forest: Forest, examples: Examples) -> Forest:
+    bins = np.clip(forest.threshold, 0, BINS - 1).astype(int)
+    edges = examples.edges[forest.feature, bins]
+    return forest._replace(threshold=np.where(forest.right == LEAF, 0, edges))

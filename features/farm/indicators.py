@@ -8,8 +8,21 @@ from scipy.sparse.csgraph import connected_components
 
 from features.columns import Columns
 from features.scope import Scope
+from features.window import add_months
 from registries.database import quoted
 from registries.extracts.farm_numbers import FarmNumbers
+
+
+def indicator_rows(scope: Scope, months: int) -> pd.DataFrame:
+    """Of all holdings, by holding and day, the latest first. Columns of numbers are numeric."""
+    since = add_months(scope.window.as_of, -months)
+    rows = scope.fetch(Path(__file__).with_suffix(".sql"), since=since)
+    rows = rows.to_pandas(date_as_object=False).set_index(["holding", "observed_on"])
+    for text in rows.select_dtypes(exclude="number").columns:
+        if (numbers := _as_numbers(scope, text)) is not None:
+            rows = rows[rows[text].isna() | rows[text].isin(numbers)]  # as typos are on reading
+            rows[text] = rows[text].map(numbers).astype(float)
+    return rows
 
 
 def latest_indicators(scope: Scope) -> Columns:
@@ -18,11 +31,7 @@ def latest_indicators(scope: Scope) -> Columns:
     Columns that never share a row come from different sources, such as antibiotic use and sensor
     summaries. Each source has its own latest row, so that one does not hide another.
     """
-    rows = scope.fetch(Path(__file__).with_suffix(".sql")).to_pandas().set_index("holding")
-    for text in rows.select_dtypes(exclude="number").columns:
-        if (numbers := _as_numbers(scope, text)) is not None:
-            rows = rows[rows[text].isna() | rows[text].isin(numbers)]  # as typos are on reading
-            rows[text] = rows[text].map(numbers).astype(float)
+    rows = indicator_rows(scope, months=12).droplevel("observed_on")
     filled = rows.notna().drop_duplicates().to_numpy(int)
     count, source = connected_components(filled.T @ filled)
     columns = {}
@@ -31,7 +40,7 @@ def latest_indicators(scope: Scope) -> Columns:
         own = own.dropna(how="all") if count > 1 else own
         latest = own[~own.index.duplicated()]
         for name, values in latest.items():
-            shown = _without_farm_numbers(values, scope.extracts.farm_numbers)
+            shown = without_farm_numbers(values, scope.extracts.farm_numbers)
             kind = float if pd.api.types.is_numeric_dtype(values) else object
             columns[f"indicator_{name}"] = shown.reindex(scope.holdings).to_numpy(kind)
     return columns
@@ -54,7 +63,7 @@ def _as_numbers(scope: Scope, name: str) -> dict[str, float] | None:
     return {text: number for text, _, number in found if number is not None}
 
 
-def _without_farm_numbers(values: pd.Series, numbers: FarmNumbers) -> pd.Series:
+def without_farm_numbers(values: pd.Series, numbers: FarmNumbers) -> pd.Series:
     """As reasons and in the stored model, they would reach other cantons and farmers."""
     distinct = values.dropna().unique()
     if pd.api.types.is_numeric_dtype(values):

@@ -1,5 +1,5 @@
--- One row per holding and day with indicators in the last 12 months, latest first.
-SELECT * EXCLUDE (observed_on)
+-- One row per holding and day with indicators from $since on, latest first.
+SELECT *
 FROM indicators AS row
-WHERE observed_on < $as_of AND observed_on >= $year_ago
+WHERE observed_on < $as_of AND observed_on >= $since
 ORDER BY holding, observed_on DESC, row;

@@ -1,23 +1,24 @@
 """Whom the list treats differently, and how firm its top is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy.stats import binomtest, fisher_exact
+from threadpoolctl import threadpool_limits
 
 from features.farm.kinds import IN_NEITHER, IN_PROGRAMME, has_dairy_cows, programme_membership
 from features.snapshot import Snapshot
+from models.blend import Fitted
 from models.evaluation.metrics import Estimate, proportion
-from models.forest import predict
+from models.index import MODELS
 from models.rules import lottery
 from models.settings import TrainingSettings
-from models.training import Examples, grow_forest
 
 LISTED_SHARE = 0.1  # for the audit, the top tenth of a canton's list counts as listed
 LEAST_GROUP = 30
 LEAST_DENOMINATOR = 10
-DIMENSIONS = ("canton", "holding_type", "size", "programmes")
+DIMENSIONS = ("canton", "zone", "holding_type", "size", "programmes")
 _RESAMPLES = 5
 
 
@@ -57,6 +58,7 @@ def audit_groups(snapshot: Snapshot) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "canton": snapshot.canton,
+            "zone": snapshot.feature("zone"),
             "holding_type": snapshot.holding_type,
             "size": snapshot.size_band,
             "programmes": programme_membership(snapshot.features),
@@ -104,17 +106,20 @@ def dairy_bias(trials: pd.DataFrame, ranker: str, seed: int) -> DairyBias | None
 
 
 def stability(
-    examples: Examples, matrix: np.ndarray, today: pd.DataFrame, training: TrainingSettings
+    fitted: Fitted, matrix: np.ndarray, today: pd.DataFrame, training: TrainingSettings
 ) -> Stability:
     """How much of today's top tenth stays there when the training holdings are drawn again."""
     farms = today.reset_index()
     listed = _listed(farms, "score", ["canton"], training.seed)
     trees, again = max(training.model.trees // _RESAMPLES, 10), []
+    holdings = fitted.examples.holdings[fitted.examples.visits["row"]]
     for resample in range(_RESAMPLES):
-        random, n = np.random.default_rng([training.seed, resample]), examples.holdings.max() + 1
-        copies = np.bincount(random.integers(n, size=n), minlength=n)[examples.holdings]
-        forest, _ = grow_forest(examples, trees, training, int(random.integers(2**31)), copies)
-        farms["resampled"] = predict(forest, matrix, training.threads)
+        random, n = np.random.default_rng([training.seed, resample]), holdings.max() + 1
+        copies = np.bincount(random.integers(n, size=n), minlength=n)[holdings]
+        seed = int(random.integers(2**31))
+        with threadpool_limits(1):
+            other = fitted.resampled(copies, trees, replace(training, seed=seed))
+        farms["resampled"] = other.score(matrix, training.threads)
         again.append(_listed(farms, "resampled", ["canton"], training.seed)[listed])
     return Stability(trees, np.mean(again, axis=1).tolist(), float(np.all(again, axis=0).mean()))
 
@@ -132,7 +137,7 @@ def _with_listed(trials: pd.DataFrame, ranker: str, seed: int) -> pd.DataFrame:
         return pd.DataFrame({name: pd.Series(dtype=bool) for name in columns})
     trials = trials.dropna(subset=ranker).astype({"dairy": bool})
     listed = _listed(trials, ranker, ["as_of", "canton"], seed)
-    return trials.assign(listed=listed, risk=trials["risk"] if ranker == "forest" else np.nan)
+    return trials.assign(listed=listed, risk=trials["risk"] if ranker in MODELS else np.nan)
 
 
 def _errors(trials: pd.DataFrame) -> Errors:

@@ -1,63 +1,64 @@
 """Score past years' visits with what was known before them."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import date
 
-import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
 
-from features.examples import PastYear, examples_before
+from features.examples import Past
 from features.fitting.fit import apply_fit
 from models.encoding import encode
 from models.evaluation.audit import audit_groups
 from models.forest import predict
-from models.index import FOREST, prepare_examples, train
+from models.index import FOREST, INDEX, Lesson, train_before, with_shared_score
 from models.rules import RULES, lottery, rivals
 from models.settings import TrainingSettings
-from models.training import Examples
 
-RANKERS = (FOREST, "logistic", *RULES, "random")
+RANKERS = (INDEX, FOREST, "logistic", *RULES, "random")
 
 
-def backtest(years: list[PastYear], training: TrainingSettings) -> pd.DataFrame:
-    """One row per tested year and visited holding: its outcome, groups and each ranker's score.
+def tested_years(past: Past, training: TrainingSettings) -> list[date]:
+    sampled = [day for day in past.snapshots if past.year_from(day, past.as_of)["unbiased"].any()]
+    return sampled[::-1][: training.model.backtest_years][::-1]
 
-    The forest and the logistic regression are missing in a year with too little to learn from.
+
+def backtest(
+    past: Past, training: TrainingSettings, taught: dict[date, Lesson]
+) -> tuple[pd.DataFrame, dict[date, Lesson]]:
+    """One row per routine or random visit of the tested years: its outcome, its holding's groups
+    and each ranker's score. The models are missing in a year with too little to learn from.
+
+    Also returns what each year's index has to teach.
     """
-    tested = years[::-1][: training.model.backtest_years]
+    days = tested_years(past, training)
+    # Half the trees rank as well to within the backtest's precision, and never flatter the index.
+    lighter = replace(training, model=replace(training.model, trees=training.model.trees // 2))
     # Two years at a time: while one is prepared in Python, the other's trees grow.
-    with threadpool_limits(1), ThreadPoolExecutor(min(training.threads, 2)) as pool:
-        trials = list(pool.map(lambda year: _trial(year, years, training), tested))
-    return pd.concat(trials[::-1]).reset_index() if trials else pd.DataFrame()
+    with ThreadPoolExecutor(min(training.threads, 2)) as pool:
+        years = list(pool.map(lambda day: _trial(past, day, lighter, taught.get(day)), days))
+    lessons = {day: lesson for day, (_, lesson) in zip(days, years, strict=True) if lesson}
+    trials = [trial for trial, _ in years]
+    return pd.concat(trials, ignore_index=True) if trials else pd.DataFrame(), lessons
 
 
-def _trial(year: PastYear, years: list[PastYear], training: TrainingSettings) -> pd.DataFrame:
-    snapshot = year.snapshot
-    trial = audit_groups(snapshot).assign(
-        as_of=year.as_of,
-        at_risk=year.labels[max(year.labels)],
-        random=lottery(snapshot.holding_ids, training.seed, year.as_of),
+def _trial(
+    past: Past, day: date, training: TrainingSettings, taught: Lesson | None
+) -> tuple[pd.DataFrame, Lesson | None]:
+    snapshot, lesson = with_shared_score(past.snapshots[day], taught and taught.scores[day]), None
+    farms = audit_groups(snapshot).assign(
+        random=lottery(snapshot.holding_ids, training.seed, day),
         **rivals(snapshot, training.features),
     )
-    if prepared := prepare_examples(*examples_before(years, year.as_of), training):
-        fit, examples = prepared
-        trained = train(examples, training)
-        matrix = encode(apply_fit(snapshot, fit), trained.encoding)
-        trial[FOREST] = predict(trained.forest, matrix, training.threads)
-        trial["risk"] = trained.calibration.risk(trial[FOREST].to_numpy())
-        trial["logistic"] = _logistic_scores(examples, matrix)
-    return trial
-
-
-def _logistic_scores(examples: Examples, matrix: np.ndarray) -> np.ndarray:
-    """A fair linear rival: standardised, outliers clipped, missing at the mean, well penalised."""
-    mean, spread = np.nanmean(examples.matrix, axis=0), np.nanstd(examples.matrix, axis=0) + 1e-9
-
-    def scaled(rows: np.ndarray) -> np.ndarray:
-        return np.nan_to_num(np.clip((rows - mean) / spread, -3, 3), copy=False)
-
-    model = LogisticRegression(C=0.003, max_iter=1000).fit(
-        scaled(examples.matrix), examples.at_risk
-    )
-    return model.decision_function(scaled(matrix))
+    if made := train_before(past, day, training, taught):
+        blend, ranker = made.fitted.blend, training.model.ranker
+        matrix = encode(apply_fit(snapshot, made.fit), blend.encoding)
+        farms[FOREST] = votes = predict(blend.forest, matrix, training.threads)
+        farms["logistic"] = made.fitted.linear_fit.linear.total(matrix)
+        farms[INDEX] = blend.with_votes(votes, matrix)
+        farms["risk"] = made.fitted.chosen(training).calibration.risk(farms[ranker].to_numpy())
+        lesson = replace(made.lesson, scores=made.lesson.scores | {day: farms[ranker]})
+    visits = past.year_from(day, past.as_of).query("unbiased")
+    trial = farms.iloc[visits["row"]].reset_index()
+    outcome = {"at_risk": visits["violation"], "inspector": visits["inspector"].fillna("")}
+    return trial.assign(as_of=day, **{k: v.to_numpy() for k, v in outcome.items()}), lesson

@@ -8,6 +8,7 @@ import pandas as pd
 from features.catalogue import describe
 
 DRIFT = 0.1  # the usual line for the population stability index
+_SLIP = 0.05  # of a value, or of the spread between holdings
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,16 @@ class Drift:
 def drifted(features: pd.DataFrame, old_features: pd.DataFrame) -> list[Drift]:
     """Features whose distribution moved by a population stability index over 0.1.
 
-    Patterns are left out: each model has its own.
+    Both frames are indexed by holding. Left out are patterns, of which each model has its own, and
+    what moves with time alone.
     """
     rows = []
     for name in features.columns.intersection(old_features.columns):
         now, before = features[name], old_features[name]
-        if describe(name).group == "dynamics" or (now.dtype == float) != (before.dtype == float):
+        feature, is_number = describe(name), now.dtype == float
+        if feature.group == "dynamics" or feature.ages or is_number != (before.dtype == float):
             continue
-        both = pd.concat([before, now], ignore_index=True)
+        both = pd.concat([before, _without_slips(now, before) if is_number else now])
         if both.dtype == float:
             cuts = np.unique(both.quantile(np.arange(1, 10) / 10).dropna())
             bins = np.where(both.isna(), 0, np.searchsorted(cuts, both) + 1)
@@ -49,6 +52,15 @@ def drifted(features: pd.DataFrame, old_features: pd.DataFrame) -> list[Drift]:
         if (index := float(((new - old) * np.log(new / old)).sum())) > DRIFT + chance:
             rows.append(Drift(describe(name).text, index, _level(before), _level(now)))
     return sorted(rows, key=lambda row: -row.index)
+
+
+def _without_slips(now: pd.Series, before: pd.Series) -> pd.Series:
+    """A holding whose value has barely moved keeps the old one.
+
+    Where many share a value, a leap day in its denominator would carry them all across a cut.
+    """
+    then = before.reindex(now.index)
+    return now.mask((now - then).abs() <= _SLIP * np.maximum(then.abs(), before.std()), then)
 
 
 def _level(values: pd.Series) -> Level:

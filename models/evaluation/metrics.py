@@ -45,7 +45,7 @@ def measure(
 ) -> np.ndarray:
     """The figures of `Skill` by draws. Holdings are compared within a stratum, such as a year."""
     order = np.lexsort((-score, strata))
-    shares = np.array([0.1, min(max(capacity, 1e-6), 1)])
+    shares = np.array([0.1, min(capacity, 1)])  # without any capacity, its lift is missing
     return _measure(
         score[order].astype(float), at_risk[order], strata[order], order, weights, shares
     )

@@ -34,22 +34,22 @@ class Drivers:
 
 def find_drivers(index: Index, ranking: Ranking, totals: pd.DataFrame, seed: int) -> Drivers | None:
     """`totals` is from `group_totals`. A rule has no drivers to find."""
-    if index.trained is None:
+    if index.trained is None or ranking.explained.empty:
         return None
-    encoding = index.trained.encoding
+    encoding, names = index.trained.encoding, ranking.explained.columns.tolist()
     sample = np.random.default_rng(seed).permutation(len(ranking.scores))[:_SAMPLE]
-    shares = ranking.explanations.iloc[sample][encoding.names].to_numpy()
+    shares = ranking.explanations.iloc[sample][names].to_numpy()
     top = np.argsort(-np.abs(shares).mean(axis=0), kind="stable")[:_TOP_FEATURES]
-    values = ranking.matrix[sample]
-    values[:, [name in encoding.categories for name in encoding.names]] = np.nan
+    values = ranking.matrix[sample][:, np.isin(encoding.names, names)]
+    values[:, [name in encoding.categories for name in names]] = np.nan
     weight = totals.abs().mean().sort_values(ascending=False)
-    labels = [describe(name).text for name in encoding.names]
+    labels = [describe(name).text for name in names]
     first = ranking.explanations.iloc[ranking.scores["rank"].argmin()]
     return Drivers(
         [labels[column] for column in top],
         shares[:, top],
         values[:, top],
-        (labels, first[encoding.names].to_numpy(), first["base_value"]),
+        (labels, first[names].to_numpy(), first["base_value"]),
         {GROUPS[group].label: part for group, part in (weight / (weight.sum() or 1)).items()},
         {
             describe(f"dynamics_{series}").slots["series"]: _members(ranking, series, patterns)

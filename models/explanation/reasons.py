@@ -64,7 +64,9 @@ def group_totals(explanations: pd.DataFrame) -> pd.DataFrame:
 def _strongest(shares: np.ndarray, names: pd.Index) -> tuple[np.ndarray, np.ndarray]:
     """At most one feature per group and direction: five percentiles of a delay are one reason."""
     topics, _ = pd.factorize(np.array([describe(name).topic for name in names]))
-    members = [np.flatnonzero(topics == topic) for topic in range(topics.max() + 1)]
+    members = [np.flatnonzero(topics == topic) for topic in range(topics.max(initial=-1) + 1)]
+    if not members:
+        return topics, topics
     rows, columns = [], []
     for sign, count in ((1, RAISING), (-1, LOWERING)):
         leaders = np.column_stack([own[(sign * shares[:, own]).argmax(axis=1)] for own in members])

@@ -18,6 +18,7 @@ _CAUSES = {"random": "Drawn by lot for free capacity", "risk": "Next on the list
 class Pool:
     canton: str
     species: dict[str, str]  # of the holdings that may get such a visit, the most urgent first
+    by_lot_only: set[str]  # their lists did worse than chance
     ledger: Ledger
     numbers: VisitNumbers
     random_share: float
@@ -58,7 +59,11 @@ def _more(visits: list[Visit], wanted: int, pool: Pool) -> list[Visit]:
     count = pool.rounded_by_lot(count) if visits else math.floor(count + 0.5)
     in_the_draw = [holding for holding in pool.by_lot() if holding not in taken]
     taken.update(drawn := in_the_draw[:count])
-    picked = [holding for holding in pool.species if holding not in taken][: wanted - count]
+    passed_over = taken | pool.by_lot_only
+    picked = [holding for holding in pool.species if holding not in passed_over][: wanted - count]
+    taken.update(picked)
+    unfilled = wanted - count - len(picked)
+    drawn += [holding for holding in in_the_draw if holding not in taken][:unfilled]
     dropped = {
         (visit.holding_id, visit.ground): visit
         for visit in ledger.visits.values()
@@ -76,7 +81,7 @@ def _more(visits: list[Visit], wanted: int, pool: Pool) -> list[Visit]:
             pool.species[holding],
             ledger.plan_from,
             earlier.planned_on if earlier else ledger.as_of,
-            selection_probability=count / len(in_the_draw) if ground == "random" else 1.0,
+            selection_probability=len(drawn) / len(in_the_draw) if ground == "random" else 1.0,
             cause=_CAUSES[ground],
         )
 

@@ -26,6 +26,7 @@ class _Claims:
     owed: list[Owed] = field(default_factory=list)
     additional: list[Visit] = field(default_factory=list)  # open ones
     free: dict[str, str] = field(default_factory=dict)  # holding -> species, most urgent first
+    by_lot_only: set[str] = field(default_factory=set)
 
 
 def plan_visits(
@@ -55,6 +56,8 @@ def plan_visits(
     for holding, name in species.items():
         if holding not in barred:
             claims[holdings[holding].canton].free[holding] = name
+    for holding in farms.index[~farms["chooses"]]:
+        claims[holdings[holding].canton].by_lot_only.add(holding)
 
     ledger = ledger.entering(
         visit
@@ -85,7 +88,9 @@ def _plan_canton(
     room -= len(chosen) + reserve_left(
         ledger, canton, claims.settled + [o.visit for o in chosen], settings
     )
-    pool = Pool(canton, claims.free, ledger, numbers, settings.random_share, seed)
+    pool = Pool(
+        canton, claims.free, claims.by_lot_only, ledger, numbers, settings.random_share, seed
+    )
     additional = fit_additional(claims.additional, max(room, 0), pool)
 
     undecided = [one.visit for one in chosen if one.may_be_announced]

@@ -9,6 +9,7 @@ def candidates(scores: pd.DataFrame) -> pd.DataFrame:
 
     A species ranked by a rule has no risk. It borrows the risk at the same place in the canton's
     other lists, ties at their middle, so that its many tied holdings do not crowd out the rest.
+    A list that did worse than chance `chooses` nobody. `risk` is added up over a holding's species.
     """
     lists = scores.groupby(["canton", "species"])["score"]
     size = lists.transform("size")
@@ -17,6 +18,13 @@ def candidates(scores: pd.DataFrame) -> pd.DataFrame:
         if canton["risk"].notna().any():
             borrowed = np.nanquantile(canton["risk"], urgency[canton.index])
             urgency[canton.index] = np.where(canton["risk"].isna(), borrowed, canton["risk"])
-    order = np.lexsort((scores["species"], scores["canton_rank"] / size, -urgency))
-    best = scores.iloc[order].drop_duplicates("holding_id").set_index("holding_id")
-    return best[["canton", "species", "risk"]]
+    chooses = scores["standing"] != "worse"
+    order = np.lexsort((scores["species"], scores["canton_rank"] / size, -urgency, ~chooses))
+    best = (
+        scores.assign(chooses=chooses)
+        .iloc[order]
+        .drop_duplicates("holding_id")
+        .set_index("holding_id")
+    )
+    risk = scores.groupby("holding_id")["risk"].sum(min_count=1)
+    return best[["canton", "species", "chooses"]].assign(risk=risk)

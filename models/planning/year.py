@@ -86,6 +86,13 @@ def _with_capacity(ledger: Ledger, holdings: dict[str, Holding], settings: PlanS
     return replace(ledger, capacity=replace(now, by_canton=dict(sorted(shares.items()))))
 
 
+def share_chosen(ledger: Ledger, ranked: int, settings: PlanSettings) -> float:
+    """Of the `ranked` holdings that are owed no visit, the share that the lists get to choose."""
+    committed = _committed(ledger)
+    free = sum(max(n - committed.get(c, 0), 0) for c, n in ledger.capacity.by_canton.items())
+    return float(min((1 - settings.random_share) * free / max(ranked - committed.sum(), 1), 1))
+
+
 def _committed(ledger: Ledger) -> pd.Series:
     """By canton, the visits that are owed, or were made on other grounds than risk and lot."""
     made = [v for v in ledger.visits.values() if v.completed_on and ledger.is_this_years(v)]

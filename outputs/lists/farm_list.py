@@ -146,6 +146,21 @@ def cautions(farm_list: FarmList, _: Translator) -> list[str]:
     for species, ranker in farm_list.farms.groupby("species")["ranker"].first().items():
         if explanation := explanations.get(farm_list.why[species]):
             notes.append(explanation.format(species=_.term(species), rule=_.term(ranker)))
+    doubts = {
+        "untested": _(
+            "The list for {species} is untested: the history is too short to tell whether it is "
+            "better than chance."
+        ),
+        "unclear": _(
+            "In past years, the list for {species} did not do clearly better than chance."
+        ),
+        "worse": _(
+            "In past years, the list for {species} did worse than chance, so it chooses no visits."
+        ),
+    }
+    for species, standing in farm_list.farms.groupby("species")["standing"].first().items():
+        if doubt := doubts.get(standing):
+            notes.append(doubt.format(species=_.term(species)))
     return notes
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from models.index import MODELS
 from outputs.lists.farm_list import sentences
 from outputs.locale.translator import Translator
 from outputs.spreadsheets import SheetColumn, write_csv, write_workbook
@@ -42,10 +43,8 @@ def write_tables(
     ]
     if farms["completed_on"].notna().any():
         columns.insert(7, SheetColumn(_("Completed on"), farms["completed_on"], 13, dates))
-    if (farms["ranker"] != "forest").any():
-        columns.insert(
-            4, SheetColumn(_("Ranked by"), ranked_by.where(farms["ranker"] != "forest"), 30)
-        )
+    if (by_rule := ~farms["ranker"].isin(MODELS)).any():
+        columns.insert(4, SheetColumn(_("Ranked by"), ranked_by.where(by_rule), 30))
     write_workbook(folder / "priority.xlsx", {_("Priority list"): columns}, (_("Notes"), notes))
 
 

@@ -16,6 +16,7 @@ from matplotlib.ticker import PercentFormatter
 
 from models.evaluation.evidence import Evidence
 from models.explanation.drivers import Drivers
+from models.index import MODELS
 from outputs.pages.charts import (
     BLUE,
     DASHES,
@@ -33,7 +34,7 @@ def backtest_chart(evidence: Evidence, names: dict[str, str]) -> Markup:
     gains, calibration = figure.subplots(1, 2)
     gains.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, linestyle=":", label="Random choice")
     for ranker, curve in evidence.gains.items():
-        style = (BLUE, "-") if ranker == "forest" else (ORANGE, "--")
+        style = (BLUE, "-") if ranker in MODELS else (ORANGE, "--")
         visits = np.linspace(0, 1, len(curve))
         gains.plot(visits, curve, color=style[0], linestyle=style[1], label=names[ranker])
     gains.set(xlabel="Visits made, from the top of the list", ylabel="Violations found")

@@ -3,16 +3,18 @@
 from pathlib import Path
 
 from models.assessment import Assessment
+from models.evaluation.metrics import Estimate
 from models.learning import SpeciesModel
 from outputs.locale.translator import Translator
-from outputs.pages.rendering import percent, write_page
+from outputs.pages.rendering import write_page
 from outputs.report import charts
 from outputs.stored.names import file_name
 from registries.species import species_named
 
 RANKERS = {
-    "forest": "Random forest",
-    "logistic": "Logistic regression",
+    "index": "Index",
+    "forest": "Forest alone",
+    "logistic": "Linear part alone",
     "previous_violation": "Rule: previous violations",
     "longest_unvisited": "Rule: longest unvisited",
     "no_programme": "Rule: in neither BTS nor RAUS",
@@ -37,40 +39,44 @@ def write_report(path: Path, species: list[Assessment], **context: object) -> No
 
 
 def headline(species: str, model: SpeciesModel) -> str:
-    """The result in one plain sentence."""
+    """The result in plain words, all of it by one measure: the AUC within cantons."""
     index, evidence = model.index, model.evidence
     rule = Translator().term(evidence.rival)
-    if index.why == "few_violations":
-        return (
-            f"The list for {species} follows a simple rule ({rule}) and gives no risk, because "
-            f"{model.training.rows:,} usable past visits, with a violation at "
-            f"{model.training.at_risk:,} holdings, are too few to train a model."
+    causes = {
+        "few_violations": f"{model.training.rows:,} usable past visits, with a violation at "
+        f"{model.training.at_risk:,} holdings, are too few to train a model",
+        "rule_won": "that rule clearly beat the model in past years",
+    }
+    sentences = []
+    if cause := causes.get(index.why):
+        sentences.append(
+            f"The list for {species} follows a simple rule ({rule}) and gives no risk, "
+            f"because {cause}."
         )
-    if evidence.verdict == "loses":
-        return (
-            f"The list for {species} follows a simple rule ({rule}) and gives no risk, because "
-            "that rule clearly beat the forest in past years."
-        )
-    if evidence.margin is None:
-        return (
-            f"The history is too short to tell whether the forest's list for {species} beats a "
-            "simple rule, so treat it as untested."
-        )
-    lifts = {row.ranker: row.within_cantons.lift_at_10.value for row in evidence.pooled}
-    forest, rival = lifts["forest"], lifts[evidence.rival]
-    years = (
-        f"{len(evidence.years)} past years" if len(evidence.years) > 1 else "the one year tested"
+    subject = "that rule" if cause else f"the list for {species}"
+    if model.standing == "untested":
+        untested = f"The history is too short to test {subject}, so treat it as untested."
+        return " ".join([*sentences, untested])
+    count = len(evidence.years)
+    alike = "canton and inspector" if evidence.by_inspector else "canton"
+    sentences.append(
+        f"In {f'{count} past years' if count > 1 else 'the one year tested'}, {subject} put a farm "
+        f"with a violation above one without, of the same {alike}, in "
+        f"{_pairs(evidence.auc_of(index.ranker))} of cases, where chance gives 50%."
     )
-    found = (
-        f"In {years}, the top tenth of each canton's list for {species} held "
-        f"{percent(forest / 10, 0)} of the violations found, {forest:.1f} times a random choice"
-    )
-    best = f"the best simple rule ({rule}, {rival:.1f} times)"
-    if evidence.verdict == "ties":
-        return f"{found}, but the forest does not clearly beat {best}."
-    if evidence.margin.within_cantons.low <= 0:
-        return f"{found}; the forest beats {best} overall, but not clearly within cantons."
-    return f"{found}, and the forest beats {best}."
+    best = f"the best simple rule ({rule}), at {_pairs(evidence.auc_of(evidence.rival))}"
+    if model.standing == "worse":
+        sentences.append("That is worse than chance, so this list chooses no visits.")
+    elif model.standing == "unclear":
+        sentences.append("That is not clearly better than chance.")
+    elif evidence.margin and not cause:
+        wins = evidence.verdict == "wins" and evidence.margin.within_cantons.low > 0
+        sentences.append(f"It {'beats' if wins else 'does not clearly beat'} {best}.")
+    return " ".join(sentences)
+
+
+def _pairs(auc: Estimate) -> str:
+    return f"{auc.value:.1%} (95% interval {auc.low:.1%} to {auc.high:.1%})"
 
 
 def _charts(part: Assessment) -> dict[str, object]:

@@ -9,6 +9,8 @@ import pandas as pd
 
 from features.catalogue import describe
 from features.farm.declarations import FARM_FACTS
+from models.defects import open_defects
+from models.focus import LOOK_AT
 from outputs.lists.browser import visit_results
 from outputs.lists.farm_list import FarmList, complaint_text
 from outputs.locale.translator import Translator
@@ -31,6 +33,8 @@ class Sheet:
     facts: Facts
     herds: dict[str, Facts]
     history: list[list[str]]
+    look_at: Facts  # by species
+    defects: list[list[str]]
 
 
 def write_sheets(folder: Path, canton: str, farm_list: FarmList, _: Translator) -> None:
@@ -58,6 +62,7 @@ def write_sheets(folder: Path, canton: str, farm_list: FarmList, _: Translator) 
         _.term(str(species)): _facts(rows, species_named(str(species)).sheet_facts, _)
         for species, rows in farms.groupby("species")
     }
+    look_at, defects = _look_at(farms, _), _defects(visits, _)
     sheets = [
         Sheet(
             visit.visit_id,
@@ -74,11 +79,31 @@ def write_sheets(folder: Path, canton: str, farm_list: FarmList, _: Translator) 
                 if visit.holding_id in herd
             },
             history[visit.holding_id],
+            look_at[visit.holding_id],
+            defects[visit.holding_id],
         )
         for visit in plan.itertuples()
     ]
     context = {"canton": canton, "farm_list": farm_list, "sheets": sheets}
     write_page(folder / "visits.html", "sheets/sheets.html", _=_, language=_.language, **context)
+
+
+def _look_at(farms: pd.DataFrame, _: Translator) -> dict[str, Facts]:
+    """In the order of the alphabet, which says nothing of how likely each is."""
+    herds = defaultdict(list)
+    for holding, species, *categories in farms[["holding_id", "species", *LOOK_AT]].to_numpy():
+        if named := sorted(_.term(category) for category in categories if pd.notna(category)):
+            herds[holding].append((_.term(species), ", ".join(named)))
+    return herds
+
+
+def _defects(visits: pd.DataFrame, _: Translator) -> dict[str, list[list[str]]]:
+    rows = defaultdict(list)
+    for holding, species, day, category, severity in open_defects(visits).to_numpy():
+        what = _("violation") if pd.isna(category) else _.term(category)
+        how_bad = "" if pd.isna(severity) else _.term(severity)
+        rows[holding].append([_.day(day), _.term(species), what, how_bad])
+    return rows
 
 
 def _purpose(grounds: set[str], _: Translator) -> tuple[str, str]:

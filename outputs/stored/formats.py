@@ -60,7 +60,7 @@ class Format:
 
 
 RUN = Format("run", "manifest.json", (migrations.add_ledger_facts,))
-RISK_MODEL = Format("model", "model.json", (migrations.nest_evidence,))
+RISK_MODEL = Format("model", "model.json", (migrations.model_2,))
 BEHAVIOUR_MODEL = Format("behaviour model", "behaviour.json", version_key="format")
 
 

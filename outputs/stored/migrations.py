@@ -8,8 +8,21 @@ from typing import Any
 Json = dict[str, Any]
 
 
-def nest_evidence(model: Json) -> None:
-    """Models, 1 to 2: a figure and its interval were three keys, and a missing one was null."""
+def model_2(model: Json) -> None:
+    """Models, 1 to 2: there was only the forest, and the rule of past violations was not shrunk."""
+    features = {
+        "previous_violation": "violation_share",
+        "longest_unvisited": "days_since_visit",
+        "no_programme": "in_raus",
+    }
+    _nest_evidence(model)
+    for species in model["species"].values():
+        species |= {"forest_weight": None, "teacher": None, "focus": {}}
+        species["rule_feature"] = features.get(species["ranker"])
+
+
+def _nest_evidence(model: Json) -> None:
+    """A figure and its interval were three keys, and a missing one was null."""
     metrics = "auc", "average_precision", "lift_at_10", "lift_at_capacity"
     scopes = {"overall": "", "within_cantons": "_within_cantons"}
 

@@ -1,4 +1,4 @@
-"""Write a run's public tables of scores, features and backtest."""
+"""Write a run's public tables of scores, features, focus and backtest."""
 
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -32,6 +32,7 @@ def write_rankings(run: Path, species: list[Assessment]) -> None:
         write_table(run, species_file("explanations", part.name), part.explanations.reset_index())
     scores = pd.concat(part.farms[_SCORES] for part in species)
     write_table(run, "scores.parquet", scores.sort_values(["species", "rank"]))
+    write_table(run, "focus.parquet", pd.concat(part.focus for part in species))
     rows = [
         (part.name, day, row.ranker, row.visits, row.violations, *_figures(row), row.mean_risk)
         for part in species

@@ -1,5 +1,6 @@
 """Store indexes as JSON and plain arrays, and refuse stored ones that are damaged."""
 
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -7,12 +8,15 @@ import numpy as np
 
 from features.fitting.fit import FeatureFit
 from features.settings import FeatureSettings
+from models.blend import Trained
 from models.calibration import Calibration
 from models.encoding import Encoding
 from models.evaluation.evidence import Evidence
+from models.focus import Focus
 from models.forest import LEAF, Forest
-from models.index import Index, Trained, Why
+from models.index import Index, Why
 from models.learning import Model, SpeciesModel, TrainedOn
+from models.linear import Linear
 from outputs.stored.formats import RISK_MODEL, Description, file_hash, load_arrays, save_arrays
 
 _FORESTS, _CHECKSUM = "forests.npz", "checksum.txt"
@@ -24,8 +28,12 @@ class _Species(Description):
     fit: FeatureFit
     encoding: Encoding | None
     calibration: Calibration | None
+    forest_weight: float | None  # None where the score is the forest's alone
+    rule_feature: str | None
+    teacher: str | None
     evidence: Evidence
     training: TrainedOn
+    focus: Focus
 
 
 class _Model(Description):
@@ -45,11 +53,16 @@ def save_model(model: Model, folder: Path) -> None:
             fit=index.fit,
             encoding=trained.encoding if trained else None,
             calibration=trained.calibration if trained else None,
+            forest_weight=trained.forest_weight if trained and trained.linear else None,
+            rule_feature=index.rule_feature,
+            teacher=index.teacher,
+            focus=part.focus,
             evidence=part.evidence,
             training=part.training,
         )
         if trained:
-            arrays |= {f"{number}_{key}": array for key, array in trained.forest._asdict().items()}
+            own = trained.forest._asdict() | (trained.linear._asdict() if trained.linear else {})
+            arrays |= {f"{number}_{key}": array for key, array in own.items()}
     save_arrays(folder / _FORESTS, arrays)
     RISK_MODEL.write(folder, _Model(as_of=model.as_of, settings=model.settings, species=species))
     checksum = file_hash(folder / RISK_MODEL.file, folder / _FORESTS)
@@ -67,8 +80,11 @@ def load_model(folder: Path) -> Model:
                 forest = Forest(*(arrays[f"{number}_{key}"] for key in Forest._fields))
                 _check_trees(forest, len(part.encoding.names))
                 trained = Trained(part.encoding, forest, part.calibration)
-            index = Index(part.ranker, part.why, part.fit, trained)
-            species[name] = SpeciesModel(index, part.evidence, part.training)
+            if trained and part.forest_weight is not None:
+                linear = Linear(*(arrays[f"{number}_{key}"] for key in Linear._fields))
+                trained = replace(trained, linear=linear, forest_weight=part.forest_weight)
+            index = Index(part.ranker, part.why, part.fit, trained, part.rule_feature, part.teacher)
+            species[name] = SpeciesModel(index, part.evidence, part.training, part.focus)
     return Model(stored.as_of, stored.settings, species)
 
 

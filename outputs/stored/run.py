@@ -112,6 +112,8 @@ class StoredRun:
         tables |= {
             n: self.table(name, holding) for n, name in _FARM_LIST.items() if n not in tables
         }
+        if self.manifest.format_version == 1:
+            tables |= run_format_1.with_later_columns(tables["farms"], tables["visits"])
         why = {name: about.why for name, about in self.manifest.species.items()}
         return FarmList(
             self.manifest.as_of,

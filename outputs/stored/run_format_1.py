@@ -63,6 +63,13 @@ def ledger_of(
     return replace(ledger, decisions=decisions, duties=list(duties.values()), entries=entries)
 
 
+def with_later_columns(farms: pd.DataFrame, visits: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """It recorded no standing of its lists, nothing to look at, and no severities."""
+    unknown = dict.fromkeys(["standing", "look_at_1", "look_at_2", "look_at_3"])
+    severities = [[None] * len(findings) for findings in visits["findings"]]
+    return {"farms": farms.assign(**unknown), "visits": visits.assign(severities=severities)}
+
+
 def _visits(rows: pd.DataFrame) -> list[Visit]:
     frame = rows.assign(
         visit_id="",

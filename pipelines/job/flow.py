@@ -4,7 +4,8 @@ import pandas as pd
 from prefect import flow
 
 from models.assessment import Assessment, assess
-from models.learning import Model, learn, reuse
+from models.index import with_shared_score
+from models.learning import Model, learn, most_violations_first, reuse
 from outputs.stored.risk_model import load_model
 from outputs.stored.run import StoredRun
 from pipelines.commands.options import say
@@ -51,10 +52,7 @@ def main_job(request: Request, settings: Settings, step: Steps) -> list[str]:
             reports = step(match_reports, delivered, request, settings, previous)
             known = step(build_features, delivered, request, settings)
         duties = step(find_duties, reports, known, settings)
-        species = [
-            _assess(name, known, duties.capacity_share, settings, stored, previous, step.of(name))
-            for name in known.snapshots
-        ]
+        species = _assess(known, duties.capacity_share, settings, stored, previous, step)
         planned = step(plan_visits, species, duties, known, settings, previous)
         results = publishing.Results(known, settings, stored, species, reports.visits, planned)
         step(write_tables, draft, results)
@@ -66,18 +64,30 @@ def main_job(request: Request, settings: Settings, step: Steps) -> list[str]:
 
 
 def _assess(
-    name: str,
     known: Inputs,
     capacity: float,
     settings: Settings,
     stored: Model | None,
     previous: StoredRun | None,
     step: Steps,
-) -> Assessment:
-    snapshot, as_of, training = known.snapshots[name], known.as_of, settings.training
-    if stored:
-        learned = step(take_stored_model, stored, snapshot, as_of, training)
-    else:
-        learned = step(backtest_and_train, snapshot, known.years[name], as_of, capacity, training)
-    earlier = previous.features(name) if previous else pd.DataFrame()
-    return step(score_and_audit, snapshot, learned, known.places, as_of, earlier, training)
+) -> list[Assessment]:
+    """The species that teaches the others comes first."""
+    done, training, teacher = dict[str, Assessment](), settings.training, None
+    for name in (
+        stored.teachers_first(known.pasts) if stored else most_violations_first(known.pasts)
+    ):
+        snapshot, past, own_step = known.snapshots[name], known.pasts[name], step.of(name)
+        if stored:
+            learned = own_step(
+                take_stored_model, stored, snapshot, known.as_of, training, set(done)
+            )
+        else:
+            learned = own_step(backtest_and_train, snapshot, past, capacity, training, teacher)
+        teacher = teacher if done else learned.teacher
+        if source := done.get(learned.model.index.teacher or ""):
+            snapshot = with_shared_score(snapshot, source.scores)
+        earlier = previous.features(name) if previous else pd.DataFrame()
+        done[name] = own_step(
+            score_and_audit, snapshot, learned, known.places, past, earlier, training
+        )
+    return [done[name] for name in known.snapshots]

@@ -6,7 +6,7 @@ from datetime import date
 import pandas as pd
 import pyarrow as pa
 
-from features.examples import PastYear, past_years
+from features.examples import Past, pasts
 from features.farm.accounting import NOBODY_TO_RANK, holdings_by_fate
 from features.farm.measures import places, species_to_rank
 from features.inspections.measures import all_complaints
@@ -30,7 +30,7 @@ MOST_SPECIES = 50
 class Inputs:
     as_of: date
     snapshots: dict[str, Snapshot]
-    years: dict[str, list[PastYear]]
+    pasts: dict[str, Past]
     complaints: pd.DataFrame
     places: pd.DataFrame
     overrides: pd.DataFrame
@@ -69,10 +69,9 @@ def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> I
     return Inputs(
         as_of,
         snapshots,
-        {
-            name: past_years(extracts, as_of, own.species, settings.features, most)
-            for name, own in snapshots.items()
-        },
+        pasts(
+            extracts, as_of, [own.species for own in snapshots.values()], settings.features, most
+        ),
         all_complaints(extracts),
         places(extracts),
         overrides,

@@ -27,7 +27,7 @@ from models.planning.summary import (
 )
 from models.planning.urgency import candidates
 from models.planning.views import changes_since, plan_of
-from models.planning.year import open_ledger, take_duties, take_reports
+from models.planning.year import open_ledger, share_chosen, take_duties, take_reports
 from outputs.stored.run import StoredRun
 from pipelines.job.delivery import Delivery
 from pipelines.job.inputs import Inputs
@@ -48,11 +48,7 @@ class Reports:
 class Duties:
     ledger: Ledger
     holdings: dict[str, Holding]
-
-    @property
-    def capacity_share(self) -> float:
-        ranked = sum(bool(holding.species) for holding in self.holdings.values())
-        return sum(self.ledger.capacity.by_canton.values()) / ranked
+    capacity_share: float  # that the lists choose
 
 
 @dataclass(frozen=True)
@@ -116,9 +112,9 @@ def find_duties(reports: Reports, inputs: Inputs, settings: Settings) -> Duties:
     holdings = _holdings(inputs.places, inputs.as_of, inputs.snapshots)
     overrides = from_frame(Override, inputs.overrides)
     complaints = from_frame(Complaint, inputs.complaints)
-    return Duties(
-        take_duties(reports.ledger, holdings, overrides, complaints, settings.plan), holdings
-    )
+    ledger = take_duties(reports.ledger, holdings, overrides, complaints, settings.plan)
+    ranked = sum(bool(holding.species) for holding in holdings.values())
+    return Duties(ledger, holdings, share_chosen(ledger, ranked, settings.plan))
 
 
 def _holdings(

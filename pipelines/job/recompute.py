@@ -8,7 +8,7 @@ from pandas.api.types import is_numeric_dtype
 
 from features.catalogue import REVISION, in_order
 from features.fitting.fit import apply_fit
-from models.index import model_inputs, score_holdings
+from models.index import model_inputs, score_holdings, with_shared_score
 from models.learning import reuse
 from outputs.stored.manifest import differences
 from outputs.stored.risk_model import load_model
@@ -34,11 +34,14 @@ def recompute_scores(run: Path, folder: Path) -> str:
     scores = stored.table("scores.parquet")
     wrong = int((~scores["species"].isin(list(snapshots))).sum())
     differing: set[str] = set()
-    for species, snapshot in snapshots.items():
-        index = reuse(model, snapshot, as_of, training).model.index
+    done: dict[str, pd.Series] = {}
+    for species in model.teachers_first(snapshots):
+        index = reuse(model, snapshots[species], as_of, training, done).model.index
+        snapshot = with_shared_score(snapshots[species], done.get(index.teacher or ""))
         features = apply_fit(snapshot, index.fit)
         differing |= _differing(stored.features(species).set_index("holding_id"), features)
         fresh = score_holdings(index, snapshot, model_inputs(index, features), training)
+        done[species] = fresh["score"]
         old, new = scores[scores["species"] == species].set_index("holding_id").align(fresh, axis=0)
         same = (old["rank"] == new["rank"]) & (old["canton"] == new["canton"])
         for name in ("score", "risk"):

@@ -21,7 +21,39 @@ _ANNOUNCED = np.array([0.75, 0.5, 0.1, 0.2])
 _ODDS = np.array([1, 1, 5, 1.5])  # a complaint knows something that no registry does
 
 # Standard deviations on the log-odds of a violation.
-_NEGLECT, _UNRECORDED, _STRICTNESS = 1.6, 0.3, 0.3
+_NEGLECT, _UNRECORDED, _STRICTNESS, _INSPECTORS = 1.6, 0.3, 0.3, 0.4
+
+_HOLDINGS_PER_INSPECTOR = 250
+_OWN_DISTRICT = 0.7  # of a holding's visits; any inspector of the canton makes the others
+_OF_DAIRY_BARNS = ("exercise", "tethering", "calving_pen")
+
+
+def inspectors(farms: Farms) -> tuple[list[str], np.ndarray]:
+    """Each inspector's id, such as "BE-1", and the position of their canton in `CANTONS`."""
+    holdings = np.bincount(farms.canton)
+    staff = np.where(holdings > 0, np.maximum(holdings // _HOLDINGS_PER_INSPECTOR, 2), 0)
+    ids = [f"{CANTONS[c][0]}-{n + 1}" for c, count in enumerate(staff) for n in range(count)]
+    return ids, np.repeat(np.arange(len(staff)), staff)
+
+
+class _Staff:
+    """Who makes a visit. A canton is cut from west to east into a district for each inspector."""
+
+    def __init__(self, world: World, farms: Farms) -> None:
+        self._rng = world.random("inspectors")
+        self.ids, canton = inspectors(farms)
+        staff = np.bincount(canton)
+        self._first, self._count = np.searchsorted(canton, farms.canton), staff[farms.canton]
+        from_west = np.argsort(np.lexsort((farms.east, farms.canton)))
+        from_west -= np.searchsorted(farms.canton, farms.canton)
+        self._district = from_west * self._count // np.bincount(farms.canton)[farms.canton]
+        odds = np.exp(self._rng.normal(0, _INSPECTORS, len(canton)))
+        self.odds = odds * staff[canton] / np.bincount(canton, odds)[canton]  # 1 on average
+
+    def sent_to(self, holding: np.ndarray) -> np.ndarray:
+        usual = self._rng.random(len(holding)) < _OWN_DISTRICT
+        anyone = self._rng.integers(self._count[holding])
+        return self._first[holding] + np.where(usual, self._district[holding], anyone)
 
 
 def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:
@@ -29,6 +61,7 @@ def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:
     rng, count = world.random("visits"), len(farms)
     keepers = {"cattle": farms.keeps_cattle, "pigs": farms.keeps_pigs}
     risks = {name: _risk(world, farms, keeps, rng) for name, keeps in keepers.items()}
+    staff, weak_points = _Staff(world, farms), _weak_points(world, farms)
     interval = np.where(farms.kind == Kind.SUMMERING, 8, 4)
     turn = rng.integers(8, size=count)
     violated = np.zeros((world.years, count), bool)
@@ -43,10 +76,10 @@ def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:
         next_id += rows
         year = day.astype("M8[D]").astype("M8[Y]").astype(int) + 1970 - world.first_day.year
         announced, reported = rng.random(rows) < _ANNOUNCED[kind], day + rng.geometric(0.15, rows)
-        failed = np.zeros(rows, bool)
+        failed, inspector = np.zeros(rows, bool), staff.sent_to(holding)
         for species, keeps in keepers.items():
             risk, seen = risks[species][year, holding], keeps[holding]
-            odds = risk / (1 - risk) * (1 if world.chance else _ODDS[kind])
+            odds = risk / (1 - risk) * (1 if world.chance else _ODDS[kind] * staff.odds[inspector])
             violation = seen & (rng.random(rows) < odds / (1 + odds))
             failed |= violation
             extract.add(
@@ -60,8 +93,10 @@ def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:
                 announced=announced[seen],
                 topic="welfare",
                 reported_on=reported[seen],
+                inspector_id=coded(staff.ids, inspector[seen]),
             )
-            _write_findings(extract, species, ids[violation & (reported < world.end)], rng)
+            known = violation & (reported < world.end)
+            _write_findings(extract, species, ids[known], weak_points[species][holding[known]], rng)
         violated[year[failed], holding[failed]] = True
         return holding[failed], day[failed]
 
@@ -102,15 +137,26 @@ def _inspection_ids(numbers: np.ndarray) -> pa.Array:
     return pa.array([f"K{number:07}" for number in numbers], pa.string())
 
 
+def _weak_points(world: World, farms: Farms) -> dict[str, np.ndarray]:
+    """By species, holding and defect: its share of the holding's findings."""
+    rng, shares = world.random("weak points"), {}
+    keepers = rng.gamma(0.5, size=(len(farms), len(_SHARED_DEFECTS)))
+    for species, own in _DEFECTS.items():
+        defects = own + _SHARED_DEFECTS
+        leaning = np.column_stack([rng.gamma(0.5, size=(len(farms), len(own))), keepers])
+        leaning[np.ix_(farms.kind != Kind.DAIRY, np.isin(defects, _OF_DAIRY_BARNS))] *= 0.2
+        weights = np.where(world.chance, 1, leaning) / np.arange(2, len(defects) + 2)
+        shares[species] = weights / weights.sum(axis=1, keepdims=True)
+    return shares
+
+
 def _write_findings(
-    extract: Extract, species: str, visits: np.ndarray, rng: np.random.Generator
+    extract: Extract, species: str, visits: np.ndarray, shares: np.ndarray, rng: np.random.Generator
 ) -> None:
     defects = _DEFECTS[species] + _SHARED_DEFECTS
-    usual = 1 / np.arange(2, len(defects) + 2)
-    found = rng.random((len(visits), len(defects))) < 0.3 * usual
-    found[np.arange(len(visits)), rng.choice(len(defects), len(visits), p=usual / usual.sum())] = (
-        True
-    )
+    found = rng.random(shares.shape) < 0.7 * shares
+    main = (shares.cumsum(axis=1)[:, :-1] < rng.random((len(visits), 1))).sum(axis=1)
+    found[np.arange(len(visits)), main] = True
     visit, defect = np.nonzero(found)
     severity = rng.choice(3, len(visit), p=(0.6, 0.33, 0.07))
     extract.add(

@@ -52,7 +52,7 @@ def test_an_unvisited_farm_has_no_visits_and_no_record(inspected):
 
 
 def test_findings_count_per_visit_for_their_own_species(inspected):
-    findings = inspected.filter(like="findings")
+    findings = inspected.filter(regex="findings_")
     assert findings.loc["A"].to_dict() == pytest.approx(
         {
             "findings_per_visit": 2 / 3,

@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 
+from models.blend import train
 from models.calibration import fit_calibration
+from models.examples import encode_examples, one_visit_each
 from models.explanation.shapley import shap_values
 from models.forest import LEAF, from_trees, predict
-from models.index import train
 from models.settings import ModelSettings, TrainingSettings
-from models.training import encode_examples, grow_forest
+from models.training import grow_forest, on_raw_values
 
 
 def sample(seed, rows=400, columns=5):
@@ -81,16 +82,17 @@ def test_scores_equal_scikit_learn_and_explanations_equal_shap():
 
 def examples(seed, rows=1000, holdings=None):
     x, y = sample(seed, rows)
-    return encode_examples(pd.DataFrame(x, holdings).add_prefix("x"), y)
+    return encode_examples(pd.DataFrame(x, holdings).add_prefix("indicator_"), one_visit_each(y))
 
 
 def test_trees_draw_balanced_and_their_thresholds_fit_the_unbinned_values():
     data = examples(2)
-    forest, unseen = grow_forest(data, 1, TrainingSettings(), seed=0)
+    forest, unseen = grow_forest(data, np.ones(1000), 1, TrainingSettings(), seed=0)
+    forest = on_raw_values(forest, data)
     assert forest.value[0] == 0.5
     # Every row that the tree saw falls in a leaf with weight, and no leaf is below its least size.
     leaves = predict(forest, data.matrix[~unseen[0]])
-    pure = leaves[data.at_risk[~unseen[0]]]
+    pure = leaves[data.visits["violation"].to_numpy()[~unseen[0]]]
     assert pure.min() > 0
     assert np.unique(leaves, return_counts=True)[1].min() >= 15
 
@@ -99,9 +101,11 @@ def test_calibration_uses_trees_that_saw_no_row_of_the_holding():
     """Labels are noise, but a holding's two rows are alike, so a tree that saw one knows both."""
     rng, holdings = np.random.default_rng(3), np.arange(1000) // 2
     x, y = rng.normal(size=(500, 8))[holdings], (rng.random(500) < 0.3)[holdings]
-    data = encode_examples(pd.DataFrame(x, holdings).add_prefix("x"), y)
-    trained = train(data, TrainingSettings(model=ModelSettings(trees=200, leaf_size=1)))
-    remembered = predict(trained.forest, data.matrix)
+    data = encode_examples(pd.DataFrame(x, holdings).add_prefix("indicator_"), one_visit_each(y))
+    trained = train(
+        data, TrainingSettings(model=ModelSettings(trees=200, leaf_size=1))
+    ).forest_alone
+    remembered = trained.score(data.matrix)
     assert remembered[y].mean() > remembered[~y].mean() + 0.3
     risk = trained.calibration.risk(remembered)
     assert risk[y].mean() == pytest.approx(y.mean(), abs=0.1)
@@ -110,11 +114,12 @@ def test_calibration_uses_trees_that_saw_no_row_of_the_holding():
 def test_risk_is_calibrated_on_new_rows_and_threads_change_nothing():
     data, (x, y) = examples(4, rows=3000), sample(5, rows=5000)
     one, two = (
-        train(data, TrainingSettings(model=ModelSettings(trees=60), threads=n)) for n in (1, 2)
+        train(data, TrainingSettings(model=ModelSettings(trees=60), threads=n)).blend
+        for n in (1, 2)
     )
-    assert np.array_equal(predict(one.forest, x), predict(two.forest, x, threads=2))
+    assert np.array_equal(one.score(x), two.score(x, threads=2))
     assert one.calibration == two.calibration
-    risk = one.calibration.risk(predict(one.forest, x))
+    risk = one.calibration.risk(one.score(x))
     for band in (risk < np.median(risk), risk >= np.median(risk)):
         assert risk[band].mean() == pytest.approx(y[band].mean(), abs=0.03)
 
@@ -123,5 +128,6 @@ def test_risk_is_calibrated_on_new_rows_and_threads_change_nothing():
 def test_calibration_keeps_the_order_even_for_a_useless_score(seed, skill):
     rng = np.random.default_rng(seed)
     score = rng.random(200)
-    risk = fit_calibration(score, skill * (score - 0.5) + rng.normal(0, 0.2, 200) > 0.2).risk
+    visits = one_visit_each(skill * (score - 0.5) + rng.normal(0, 0.2, 200) > 0.2)
+    risk = fit_calibration(score, visits, of_votes=bool(seed % 2)).risk
     assert (np.diff(risk(np.linspace(0, 1, 50))) > 0).all()

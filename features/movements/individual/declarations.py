@@ -14,7 +14,7 @@ _shrunk = partial(_moved, group="shrunk_rates", derives_from=("deaths",))
 
 HERD = (
     _herd("head_count", "count", "Cattle on the holding"),
-    _herd("animal_years", "number", "Animal-years", in_model=False),
+    _herd("animal_years", "number", "Animal-years", in_model=False, ages=True),
     _herd("mean_herd_size", "number", "Mean herd size"),
     _moved("mean_age", "years", "Mean age in years", "herd"),
     _by_sex("count_of_{herd_class}", "count", "Head count: {herd_class}", "herd"),

@@ -55,7 +55,9 @@ def trials(forest_skill, rule_skill, n=2000):
             "as_of": date(2023, 1, 1),
             "canton": rng.choice(["BE", "LU"], n),
             "at_risk": at_risk,
-            "forest": forest_skill * at_risk + rng.normal(size=n),
+            "inspector": "",
+            "forest": (score := forest_skill * at_risk + rng.normal(size=n)),
+            "index": score,
             "risk": 0.1,
             "previous_violation": rng.normal(size=n),
             "longest_unvisited": rule_skill * at_risk + rng.normal(size=n),
@@ -80,7 +82,7 @@ def test_verdict(forest, rule, n, verdict):
 
 @pytest.mark.parametrize("penalty", [0, 2])
 def test_audit_finds_a_planted_bias_and_hides_small_groups(penalty):
-    rows = trials(1, 0).assign(dairy=True, size="all", holding_type="all_year")
+    rows = trials(1, 0).assign(dairy=True, size="all", holding_type="all_year", zone="hill")
     rows.loc[:9, "holding_type"] = "dealer"
     outside = rows.index % 2 == 0
     rows["programmes"] = np.where(outside, "in neither", "in BTS or RAUS")

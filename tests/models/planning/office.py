@@ -25,6 +25,7 @@ class Office:
     def __init__(self, **settings):
         self.settings = PlanSettings(**settings)
         self.holdings, self.records, self.complaints = {}, [], []
+        self.worse_than_chance = []
         self.ledger, self.stated_start = None, date(2018, 1, 1)
 
     def farm(self, name, last_basic="2023-06-01", canton="BE", species=("cattle",), **facts):
@@ -68,6 +69,7 @@ class Office:
             {"canton": [h.canton for h in ranked], "species": [h.species[0] for h in ranked]},
             [holding.holding_id for holding in ranked],
         )
+        farms["chooses"] = ~farms["species"].isin(self.worse_than_chance)
         self.farms_by_risk = farms.assign(risk=lottery(farms.index, as_of)).sort_values("risk")[
             ::-1
         ]

@@ -64,7 +64,7 @@ def test_tied_holdings_of_a_rule_do_not_crowd_out_a_ranked_species():
         names="canton_rank"
     )
     scores = scores.assign(holding_id=scores.index, canton="BE")
-    assert (candidates(scores).head(15)["species"] == "pigs").sum() == 1
+    assert (candidates(scores.assign(standing="better")).head(15)["species"] == "pigs").sum() == 1
 
 
 def test_a_rerun_keeps_the_capacity_and_every_visit_whatever_the_new_ranking():

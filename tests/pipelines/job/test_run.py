@@ -63,7 +63,7 @@ def test_every_holdings_explanation_sums_to_its_score(finished, species):
 def test_too_few_violations_mean_a_simple_rule_and_every_list_says_so(finished):
     pigs = finished.scores.query("species == 'pigs'")
     assert pigs["ranker"].nunique() == 1
-    assert pigs["ranker"].iloc[0] != "forest"
+    assert pigs["ranker"].iloc[0] == "previous_violation"
     assert pigs["risk"].isna().all()
     for path in [*finished.out.glob("cantons/*/priority.[hx]*"), finished.out / "report.html"]:
         assert "follows a simple rule" in text_of(path)
@@ -73,6 +73,7 @@ def test_backtest_has_every_ranker_with_intervals(finished):
     backtest = pd.read_parquet(finished.out / "backtest.parquet")
     last = backtest[(backtest["species"] == "cattle") & (backtest["as_of"] == date(2024, 1, 1))]
     rankers = {
+        "index",
         "forest",
         "logistic",
         "random",
@@ -250,10 +251,10 @@ def test_chance_violations_that_cost_programmes_show_no_skill(tmp_path):
     )
     out = run_job(extracts, tmp_path / "run")
     forest = pd.read_parquet(out / "backtest.parquet").query(
-        "species == 'cattle' and ranker == 'forest'"
+        "species == 'cattle' and ranker == 'index'"
     )
     assert forest["auc"].mean() == pytest.approx(0.5, abs=0.05)
-    assert "and the forest beats" not in text_of(out / "report.html")
+    assert "It beats" not in text_of(out / "report.html")
 
 
 def test_main_job_on_chicago(reference_data, tmp_path):

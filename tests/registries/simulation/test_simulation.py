@@ -119,7 +119,7 @@ def test_a_quarter_is_visited_and_violations_run_at_the_chosen_rate(extracts, ra
     tables = extracts(replace(THIN, violation_rate=rate))
     visits = routine(tables)
     assert 0.22 < visits.inspection_id.nunique() / 6 / THIN.holdings < 0.28
-    assert visits.violation.mean() == pytest.approx(rate, rel=0.15)
+    assert visits.violation.mean() == pytest.approx(rate, rel=0.2)
     assert tables["truth"].violation_probability.mean() == pytest.approx(rate, rel=0.1)
     assert tables["inspections"].query("kind == 'suspicion'").violation.mean() > 2.5 * rate
     failed = tables["inspections"].query("violation")[["inspection_id", "species"]]

@@ -1,0 +1,1 @@
+"""Records that fade with time, with each inspector's strictness taken out."""

@@ -1,0 +1,56 @@
+"""Past visits in the form that the forest and the linear part learn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from models.encoding import Encoding, encode, fit_encoding, with_unseen_categories
+from models.rules import lottery
+
+FOLDS = 5
+BINS = 16
+
+
+@dataclass(frozen=True)
+class Examples:
+    """A row is a holding at the start of a year, and may have several visits."""
+
+    encoding: Encoding
+    matrix: np.ndarray
+    bins: np.ndarray  # for the forest: quantile bins, which sort faster than raw values
+    edges: np.ndarray  # a feature's bin b holds the values up to edges[feature, b]
+    holdings: np.ndarray  # a number per holding
+    folds: np.ndarray  # all rows of a holding share one, whatever the species
+    visits: pd.DataFrame  # row, violation, weight, strictness, as_of, unbiased
+
+
+def encode_examples(frame: pd.DataFrame, visits: pd.DataFrame) -> Examples:
+    """`frame` holds the model's features, indexed by holding."""
+    rows, found = visits["row"].to_numpy(), visits["violation"].to_numpy(bool)
+    holdings, ids = pd.factorize(frame.index)
+    folds = (FOLDS * lottery(ids, "folds")).astype(int)[holdings]
+    encoding = fit_encoding(frame, rows, found)
+    matrix = encode(frame, encoding)
+    bins, edges = _bin(with_unseen_categories(matrix, encoding, folds, rows, found))
+    return Examples(encoding, matrix, bins, edges, holdings, folds, visits)
+
+
+def one_visit_each(found: np.ndarray) -> pd.DataFrame:
+    """For a plain table of cases: routine visits of one year, all alike."""
+    alike = {"weight": 1.0, "strictness": 0.0, "as_of": 0, "unbiased": True}
+    return pd.DataFrame({"row": np.arange(len(found)), "violation": found, **alike})
+
+
+def _bin(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    columns = matrix.T.copy()
+    edges = np.full((len(columns), BINS), np.inf, np.float32)
+    for column, own_edges in zip(columns, edges, strict=True):
+        missing = np.isnan(column)
+        ordered = np.sort(column[~missing])
+        cuts = np.unique(ordered)[:-1]
+        if len(cuts) >= BINS:
+            cuts = np.unique(ordered[np.arange(1, BINS) * len(ordered) // BINS])
+        own_edges[: len(cuts)] = cuts
+        column[:] = np.where(missing, np.nan, np.searchsorted(cuts, column))
+    return np.ascontiguousarray(columns.T), edges
