@@ -11,7 +11,7 @@ demo: .venv/has-base
 test: .venv/has-dev
 	$(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
 
-# Browser, cluster, kill, schedule, wheel and CNN tests. Needs Chromium on the PATH.
+# The tests that start browsers, servers and kernels. Needs Chromium and PostgreSQL's server.
 test-slow: .venv/has-cnn
 	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
 
@@ -38,7 +38,7 @@ $(BIN)/python:
 	$(INSTALL) . && touch $@
 
 .venv/has-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) ".[dev,sensors,routes]" && touch $@
+	$(INSTALL) ".[dev,postgres,sensors,routes]" && touch $@
 
 .venv-routes/has-dev: pyproject.toml constraints.txt
 	$(PYTHON) -m venv --clear .venv-routes

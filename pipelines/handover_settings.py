@@ -6,7 +6,7 @@ from typing import Any
 
 import toml
 
-_OF_THE_FILES = ("date_format", "decimal")  # the copy is plain CSV
+_OF_THE_FILES = ("database", "date_format", "decimal")  # the copy is plain CSV
 _OF_A_TABLE = ("coverage_", "accept_")  # beginnings of the settings that hold for the copy too
 
 

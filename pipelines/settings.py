@@ -83,6 +83,15 @@ class Settings(_Section):
             return self
         return self.model_copy(update={"plan": replace(self.plan, capacity=capacity)})
 
+    def with_queries_of(self, other: "Settings") -> "Settings":
+        """A manifest tells which tables came from a database, but neither its URL nor the query."""
+        tables = dict(self.input.tables)
+        for name in self.input.queries:
+            given = other.input.mapping(name)
+            database = given.query and (given.database or other.input.database)
+            tables[name] = replace(tables[name], database=database, query=given.query)
+        return self.model_copy(update={"input": replace(self.input, tables=tables, database=None)})
+
 
 def settings_file(config: Path | None, extracts: Path | None) -> Path | None:
     if config is None and extracts is not None and (extracts / "farmrisk.toml").is_file():

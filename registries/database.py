@@ -1,6 +1,7 @@
 """Open DuckDB offline, and run named SQL files on it."""
 
 import glob
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,15 @@ def connect(spill: Path, memory_mb: int = 2200, threads: int | None = None) -> D
     db = duckdb.connect(config=config | ({"threads": threads} if threads else {}))
     db.execute("SET enable_progress_bar = false")
     return db
+
+
+@contextmanager
+def scratch_folder(db: Database) -> Iterator[Path]:
+    """Copies of confidential records go where the database spills, which its owner cleans up."""
+    spill = Path(value_of(db, "SELECT current_setting('temp_directory')"))
+    spill.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=spill) as folder:
+        yield Path(folder)
 
 
 def run_sql(db: Database, path: Path, **values: object) -> Database:

@@ -14,6 +14,7 @@ from pipelines.loading import open_extracts
 from pipelines.settings import Settings
 from registries.errors import PassingFault, UserError
 from registries.extracts.loading import Extracts
+from registries.sources.files import is_sqlite
 from registries.species import MOVEMENT_TABLES
 from registries.tables import TABLES
 
@@ -48,13 +49,17 @@ def read_delivery(request: Request, settings: Settings) -> Delivery:
         as_of = extracts.resolve_as_of(request.as_of)
         if request.unattended:
             _require_fresh(extracts, as_of, settings)
-        return Delivery(extracts, as_of, hashes, database.pop_all())
+        return Delivery(extracts, as_of, hashes | extracts.query_hashes, database.pop_all())
 
 
 def _lacks_files(folder: Path, settings: Settings) -> bool:
     """As it does while a share is not mounted, or a delivery is being replaced."""
     mappings = {name: settings.input.mapping(name) for name in TABLES}
-    needed = [name for name in ("holdings", "inspections") if not mappings[name].files]
+    needed = [
+        name
+        for name in ("holdings", "inspections")
+        if not (mappings[name].files or mappings[name].query)
+    ]
     patterns = [pattern for mapping in mappings.values() for pattern in mapping.files]
     present = {entry.name.lower().split(".")[0]: entry for entry in folder.glob("*")}
     folders = [path for name, path in present.items() if name in TABLES and path.is_dir()]
@@ -82,7 +87,7 @@ def _stamps(folder: Path) -> Stamps:
     for parent, folders, names in os.walk(folder, onerror=_raise_fault):
         folders[:] = [name for name in folders if not name.startswith(".")]
         for path in (Path(parent, name) for name in names if not name.startswith(".")):
-            if path.is_file():
+            if path.is_file() and not is_sqlite(path):
                 status = path.stat()
                 stamps[path] = status.st_size, status.st_mtime_ns
     return stamps

@@ -16,15 +16,17 @@ from outputs.stored.run import StoredRun
 from pipelines.job.delivery import read_delivery
 from pipelines.job.inputs import snapshots_at
 from pipelines.job.request import Request
-from pipelines.settings import Settings
+from pipelines.settings import Settings, load_settings
 from registries.errors import UserError
 
 
-def recompute_scores(run: Path, folder: Path) -> str:
+def recompute_scores(run: Path, folder: Path, config: Path | None = None) -> str:
     """Rebuild the features with the run's settings, and score them with its stored model."""
     stored, model = StoredRun.open(run), load_model(run / "model")
     swiss = {"country": "CH"}  # as every run was before there was the setting
     settings = Settings.model_validate(swiss | stored.manifest.settings | {"machine": {}})
+    if settings.input.queries:
+        settings = settings.with_queries_of(load_settings(config, folder))
     as_of, training = stored.manifest.as_of, settings.training
     delivery = read_delivery(Request(folder, run, as_of=as_of), settings)
     with delivery.database:
@@ -59,11 +61,7 @@ def recompute_scores(run: Path, folder: Path) -> str:
         raise UserError(
             "\n  ".join([f"These extracts give other scores for {wrong:,} holdings.", *changed])
         )
-    note = (
-        f" {len(changed)} input files differ, but not in what the scores rest on."
-        if changed
-        else ""
-    )
+    note = f" {len(changed)} inputs differ, but not in what the scores rest on." if changed else ""
     return f"All {len(scores):,} scores follow from these extracts.{note}"
 
 

@@ -27,7 +27,7 @@ class Request:
         return load_settings(self.config, self.extracts).with_capacity(self.capacity)
 
     def _require_mounted(self) -> None:
-        if not any(self.extracts.glob("[!.]*")):
+        if not any(self.extracts.glob("[!.]*")) and not (self.config and self.extracts.is_dir()):
             raise PassingFault(f"{self.extracts} is missing or empty. Is its share mounted?")
         for path in filter(None, (self.config, self.overrides)):
             if not path.exists():

@@ -1,12 +1,11 @@
-"""Read every table of a folder as it stands, gathering the reasons to stop."""
+"""Read every table as it stands in its files or database, gathering the reasons to stop."""
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
 
 from registries.countries import CH, Country
-from registries.database import Database, run_sql
-from registries.errors import UserError
+from registries.database import Database, run_sql, scratch_folder
 from registries.extracts.nationality import choose_country, country_question
 from registries.parsing.reading import TableReport, survey_table
 from registries.parsing.rules import Rules
@@ -15,11 +14,11 @@ from registries.schema import Table
 from registries.settings import InputSettings, section
 from registries.sources.files import (
     data_files,
-    file_sources,
+    is_sqlite,
     last_simulated_day,
     stray_copies,
-    table_files,
 )
+from registries.sources.gathering import Sources, gather_sources
 from registries.tables import TABLES
 
 _MOST_NAMED = 40
@@ -28,6 +27,7 @@ _MOST_NAMED = 40
 @dataclass(frozen=True)
 class Folder:
     files: list[Path]
+    query_hashes: dict[str, str]  # of what each query returned
     unread: list[str]  # files and sheets that look like data and belong to no table
     country: Country
     reports: dict[str, TableReport]  # of the tables that are present
@@ -47,18 +47,21 @@ def read_folder(
     Without a `country`, the holdings decide.
     """
     run_sql(db, Path(__file__).with_name("identifiers.sql"))
-    stops = [
-        f"{section(name)}: there is no such table, only {', '.join(TABLES)}."
-        for name in settings.tables
-        if name not in TABLES
-    ]
-    paths = {}
-    for name in TABLES:
-        try:
-            paths[name] = table_files(folder, name, settings.mapping(name))
-        except UserError as error:
-            stops.append(str(error))
-    files = list(dict.fromkeys(path for found in paths.values() for path in found))
+    with scratch_folder(db) as scratch:
+        found = gather_sources(db, folder, settings, scratch)
+        return _read_sources(db, folder, found, settings, country, required, store)
+
+
+def _read_sources(
+    db: Database,
+    folder: Path,
+    found: Sources,
+    settings: InputSettings,
+    country: Country | None,
+    required: tuple[str, ...],
+    store: dict[str, str],
+) -> Folder:
+    sources, files, stops = found.by_table, found.files, list(found.stops)
     simulated = folder / "truth"  # the simulator's answers, which no run may see
     unread = sorted(p for p in set(data_files(folder)) - set(files) if p.parent != simulated)
     tomorrow = date.today() + timedelta(1)  # which it already is in some time zones
@@ -66,25 +69,25 @@ def read_folder(
     rival = None
     if country is None:
         country = choose_country(
-            db, paths.get("holdings", []), settings.mapping("holdings"), latest
+            db, sources.get("holdings", {}), settings.mapping("holdings"), latest
         )
         rival = None if country is CH else CH
     run_sql(db, country.grid)
     reports = {}
     for name in TABLES:
-        table = _as_needed(TABLES[name], findings=paths.get("findings") != [])
+        table = _as_needed(TABLES[name], findings=sources.get("findings") != {})
         own = {} if table.open_ended else store
         rules = Rules(table, settings.mapping(name), country, own, latest, rival)
-        report = survey_table(db, rules, file_sources(name, paths.get(name, [])))
+        report = survey_table(db, rules, sources.get(name, {}))
         db.execute(f"ALTER TABLE {name} RENAME TO raw_{name}")
         stops += report.stops
-        if paths.get(name):
+        if sources.get(name):
             reports[name] = report
             if name in required and not report.rows_used and not report.stops:
                 stops.append(
                     " ".join([f"{name}: it has no rows to use.", *map(str, report.problems)])
                 )
-        elif name in paths:
+        elif name in sources:
             near = [
                 p.name for p in unread if p.parent == folder and fold(p.name).startswith(fold(name))
             ]
@@ -99,9 +102,11 @@ def read_folder(
     if "findings" in reports and headers and "inspection_id" not in headers:
         stops.append("inspections: the column `inspection_id` is missing, which findings refer to.")
     passed_over = sorted({*unread, *stray_copies(folder, TABLES)} - set(files))
+    passed_over = [path for path in passed_over if not is_sqlite(path)]
     names = [path.relative_to(folder).as_posix() for path in passed_over]
     stops = country_question(reports) + stops
-    return Folder(files, _shortened(_unread_sheets(reports) + names), country, reports, stops)
+    not_read = _shortened(_unread_sheets(reports) + names)
+    return Folder(files, found.query_hashes, not_read, country, reports, stops)
 
 
 def _shortened(names: list[str]) -> list[str]:

@@ -55,6 +55,7 @@ _ALSO_FROM = {
 class Extracts:
     db: Database
     files: list[Path]
+    query_hashes: dict[str, str]
     reports: dict[str, TableReport]
     settings: InputSettings
     matches: list[Match]
@@ -212,7 +213,15 @@ def survey_extracts(
 
         contradictions = build_history(db)
     found = Extracts(
-        db, read.files, read.reports, settings, matches, read.unread, read.country, contradictions
+        db,
+        read.files,
+        read.query_hashes,
+        read.reports,
+        settings,
+        matches,
+        read.unread,
+        read.country,
+        contradictions,
     )
     return found, stops
 

@@ -13,6 +13,7 @@ from registries.parsing.rules import Rules
 from registries.parsing.vocabulary import fold, folded
 from registries.settings import TableMapping
 from registries.sources.files import file_sources, table_files
+from registries.sources.source import Source
 from registries.tables import HOLDINGS
 
 _MOST_GUESTS = 0.1  # of the holdings, unless their places show the country
@@ -32,10 +33,12 @@ def region_code(region: str, country: Country) -> str | None:
     return None
 
 
-def choose_country(db: Database, paths: list[Path], mapping: TableMapping, latest: date) -> Country:
+def choose_country(
+    db: Database, sources: dict[str, Source], mapping: TableMapping, latest: date
+) -> Country:
     """Switzerland if all regions are its cantons, and the holdings do not lie elsewhere."""
     rules = Rules(replace(HOLDINGS, key=()), mapping, UNSETTLED, latest=latest)
-    survey_table(db, rules, file_sources(HOLDINGS.name, paths))
+    survey_table(db, rules, sources)
     run_sql(db, CH.grid)
     found = run_sql(db, Path(__file__).with_suffix(".sql"), extent=CH.extent).fetchall()
     db.execute("DROP TABLE holdings")
@@ -60,7 +63,7 @@ def country_of(db: Database, folder: Path) -> Country:
         paths = table_files(folder, HOLDINGS.name, TableMapping())
     except UserError:
         paths = []
-    return choose_country(db, paths, TableMapping(), date.today())
+    return choose_country(db, file_sources(HOLDINGS.name, paths), TableMapping(), date.today())
 
 
 def country_question(reports: dict[str, TableReport]) -> list[str]:

@@ -29,6 +29,10 @@ _MOST_CODES = 40
 _OPENING = """\
 # How farmrisk reads this folder. Lines that start with # do nothing: complete those you need,
 # remove the #, and run `farmrisk check` until it has nothing to say.
+
+# A table can come from a database instead. In its section, in place of files:
+#   database = "sqlite:///office.db"  # or "env:NAME", where that variable holds the URL
+#   query = "SELECT * FROM visits"
 """
 _COUNTRY = """
 # The regions are not plainly Swiss. "CH" gives codes, coordinates and times their Swiss meanings.

@@ -1,13 +1,12 @@
 """Read the files of one declared table into a typed DuckDB table, accounting for every row."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from registries.countries import CH
-from registries.database import Database, quoted, run_sql, value_of
+from registries.database import Database, quoted, run_sql, scratch_folder, value_of
 from registries.errors import PassingFault, UserError
 from registries.parsing.parts import Part, append_part, create_table, damage_explained, open_sheets
 from registries.parsing.problems import (
@@ -77,7 +76,7 @@ def survey_table(db: Database, rules: Rules, sources: dict[str, Source]) -> Tabl
     sheets: dict[tuple[str, str], bool] = {}
     meanings: list[str] = []
     if sources and not stops:
-        with _scratch(db) as scratch, _in_file_order(db):
+        with scratch_folder(db) as scratch, _in_file_order(db):
             for name, source in sources.items():
                 try:
                     with damage_explained():
@@ -107,15 +106,6 @@ def survey_table(db: Database, rules: Rules, sources: dict[str, Source]) -> Tabl
         sheets=sheets,
         rival_meanings=tuple(dict.fromkeys(meanings)),
     )
-
-
-@contextmanager
-def _scratch(db: Database) -> Iterator[Path]:
-    """Copies of confidential files go where the database spills, which its owner cleans up."""
-    spill = Path(value_of(db, "SELECT current_setting('temp_directory')"))
-    spill.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=spill) as folder:
-        yield Path(folder)
 
 
 @contextmanager

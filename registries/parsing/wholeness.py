@@ -17,7 +17,7 @@ def cut_stops(db: Database, table: Table, parts: list[Part]) -> list[str]:
     stops = []
     for part in parts:
         last = part.raw.first_row + part.rows - 1
-        if last == _ROWS_OF_A_SHEET:
+        if last == _ROWS_OF_A_SHEET and part.raw.first_row > 1:  # below a row of headers
             stops.append(
                 f"{part.file}: it ends at row {last:,}, where a spreadsheet cuts a longer file "
                 "off. Export it again, and do not save it from a spreadsheet."

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
@@ -24,6 +25,11 @@ def data_files(folder: Path) -> list[Path]:
         for path in _matching(folder, "**/*")
         if path.name.lower().endswith(READABLE + _OTHER_DATA) and path.stem.lower() != "readme"
     ]
+
+
+def is_sqlite(path: Path) -> bool:
+    """By its name. Such a file is read only by a query, and may change meanwhile."""
+    return bool(re.search(r"\.(db|sqlite)3?(-wal|-shm|-journal)?$", path.name.lower()))
 
 
 def is_synthetic(folder: Path) -> bool:

@@ -1,0 +1,1 @@
+"""Tables that come from queries on the office's own databases."""
