@@ -1,4 +1,4 @@
-"""Cattle events from PostgreSQL, from CSV and by pandas: `python -m benchmarks.databases [EXTRACTS]`.
+"""Events from PostgreSQL, from CSV and by pandas: `python -m benchmarks.databases [EXTRACTS]`.
 
 Without EXTRACTS it simulates a country. It starts a server of its own on this machine.
 """
@@ -20,7 +20,9 @@ from pipelines.settings import Settings
 from tests.postgres import Server, postgres_server
 
 QUERY = "SELECT * FROM cattle_events"
-COLUMNS = "animal_id text, holding_id text, event text, event_date date, notified_on date, reason text"
+COLUMNS = (
+    "animal_id text, holding_id text, event text, event_date date, notified_on date, reason text"
+)
 
 
 def read_and_check(extracts: Path, settings: Settings) -> int:
@@ -39,7 +41,11 @@ def cost(work: Callable[[], int], postmaster: psutil.Process) -> list[float]:
 
     def clocks() -> list[float]:
         ended = postmaster.cpu_times()
-        return [time.perf_counter(), time.process_time(), ended.children_user + ended.children_system]
+        return [
+            time.perf_counter(),
+            time.process_time(),
+            ended.children_user + ended.children_system,
+        ]
 
     before, rows, after = clocks(), work(), clocks()
     time.sleep(1)  # a session's CPU time counts once the session has ended

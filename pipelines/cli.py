@@ -11,6 +11,7 @@ from pipelines.caches import writable_caches
 from pipelines.commands.alarms import alarms
 from pipelines.commands.behaviour import behaviour
 from pipelines.commands.check import check
+from pipelines.commands.describe import describe_run
 from pipelines.commands.finished import explain, reveal, verify
 from pipelines.commands.init import init
 from pipelines.commands.options import may_show_records, say
@@ -38,7 +39,7 @@ def sensors() -> None:
 
 for command in (demo, run, features, explain, verify, schedule, study, simulate):
     farmrisk.add_command(command)
-for command in (check, init, pseudonymise, reveal, routes):
+for command in (check, init, pseudonymise, reveal, routes, describe_run):
     farmrisk.add_command(command)
 sensors.add_command(behaviour)
 sensors.add_command(alarms)
