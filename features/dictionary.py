@@ -10,7 +10,8 @@ _INTRODUCTION = """# Feature dictionary
 
 `make docs` generates this page from the declarations. [Method](method.md#features) has the
 definitions that a label cannot hold. `features.groups_off` takes the names in the Group column, and
-`programmes`. A star marks a group that the paper does not have. Shares run from 0 to 1, and flags are 0 or 1.
+`programmes`. A star marks a group that the paper does not have.
+Shares run from 0 to 1, and flags are 0 or 1.
 The From column has the table, and any optional columns without which the feature is dropped.
 
 A name with a `{slot}` is a family. The slots below have fixed values. Any other takes the 40

@@ -11,14 +11,16 @@ import pandas as pd
 from registries.spreadsheet_text import FORMULA
 
 
-def write_csv(frame: pd.DataFrame, path: Path) -> None:
+def write_csv(frame: pd.DataFrame, path: Path, date_format: str | None = None) -> None:
     """UTF-8 that Excel recognises. Text that it would take for a formula gets an apostrophe."""
     safe = frame.rename(
         columns=dict(zip(frame.columns, _defused(frame.columns.to_series()), strict=True))
     )
     for name in safe.select_dtypes(["object", "str", "category"]):
         safe[name] = _defused(safe[name])
-    safe.to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    safe.to_csv(
+        path, index=False, encoding="utf-8-sig", lineterminator="\r\n", date_format=date_format
+    )
 
 
 def _defused(values: pd.Series) -> pd.Series:

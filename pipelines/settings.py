@@ -11,11 +11,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from features.settings import FeatureSettings
 from models.planning.settings import PlanSettings
+from models.planning.tours.settings import TourSettings
 from models.settings import ModelSettings, TrainingSettings
 from outputs.locale.languages import Language
 from registries.countries import COUNTRIES, NONE, Country, CountryCode
 from registries.errors import UserError
-from registries.settings import InputSettings
+from registries.settings import InputSettings, TableMapping
 
 
 class _Section(BaseModel):
@@ -25,6 +26,7 @@ class _Section(BaseModel):
 class ListSettings(_Section):
     language: Language = "en"
     canton_language: dict[str, Language] = {}
+    own_codes: bool = False
 
     def language_of(self, canton: str) -> str:
         return self.canton_language.get(canton, self.language)
@@ -57,6 +59,7 @@ class Settings(_Section):
     features: FeatureSettings = FeatureSettings()
     model: ModelSettings = ModelSettings()
     plan: PlanSettings = PlanSettings()
+    tours: TourSettings = TourSettings()
     lists: ListSettings = ListSettings()
     machine: MachineSettings = MachineSettings()
     schedule: ScheduleSettings = ScheduleSettings()
@@ -77,6 +80,10 @@ class Settings(_Section):
     @property
     def training(self) -> TrainingSettings:
         return TrainingSettings(self.features, self.model, self.seed, self.machine.thread_count)
+
+    @property
+    def own_codes(self) -> TableMapping | None:
+        return self.input.mapping("inspections") if self.lists.own_codes else None
 
     def with_capacity(self, capacity: int | None) -> "Settings":
         if capacity is None:

@@ -5,13 +5,17 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 import psutil
 
 _MOST = 61  # that Windows allows
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
 
 
 @contextmanager
@@ -28,6 +32,14 @@ def worker_processes(count: int) -> Iterator[ProcessPoolExecutor]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def shared_map(count: int, work: Callable[[Job], Done], jobs: Iterable[Job]) -> list[Done]:
+    """In `count` processes, or in this one if that is under two."""
+    if count < 2:
+        return list(map(work, jobs))
+    with worker_processes(count) as pool:
+        return list(pool.map(work, jobs))
 
 
 def wait_for_end(pid: int) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 from registries.database import Database
 from registries.parsing.reading import read_table
 from registries.schema import Column, Table
-from registries.settings import TableMapping
 
 _ACTIONS = ("add", "remove", "restore", "unannounce")
 OVERRIDES = Table(
@@ -18,10 +17,11 @@ OVERRIDES = Table(
         Column("reason", "text", "Why. The run records it.", required=True),
     ),
     key=("holding_id",),
+    spares_no_row=True,  # each is somebody's decision
 )
 
 
 def read_overrides(db: Database, path: Path | None) -> Any:
-    """An Arrow table. No row may be wrong, since each is somebody's decision."""
-    read_table(db, OVERRIDES, [path] if path else [], TableMapping(max_rejected_share=0))
+    """An Arrow table."""
+    read_table(db, OVERRIDES, [path] if path else [])
     return db.sql("SELECT COLUMNS(*)::VARCHAR FROM overrides ORDER BY ALL").to_arrow_table()

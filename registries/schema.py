@@ -44,6 +44,8 @@ class Table:
     columns: tuple[Column, ...]
     key: tuple[str, ...] = ()
     open_ended: bool = False  # undeclared columns are kept, as numbers or text
+    personal: bool = False  # its further columns are text, and no pseudonymised copy has it
+    spares_no_row: bool = False  # a rejected row stops the run, however many others there are
     one_of: tuple[str, ...] = ()  # a row must fill at least one of these, and need fill no more
     summed: bool = False  # rows whose differing codes mean the same add up, and do not conflict
     dated_by: str | None = None  # the column by which its coverage is judged

@@ -1,5 +1,6 @@
 """The input tables, each declared once."""
 
+from registries.fieldwork.tables import ABSENCES, CAR_TIMES, CONTACTS, INSPECTORS
 from registries.schema import Column, Table
 from registries.species import CATTLE, MOVEMENT_TABLES, SPECIES
 
@@ -292,6 +293,7 @@ COMPLAINTS = Table(
         Column("urgency", "code", "Absent means normal.", codes=("urgent", "normal")),
         Column("note", "text", "Shown to that canton's planner and inspector alone."),
     ),
+    spares_no_row=True,
 )
 _FROM_REGISTRIES = (
     INSPECTIONS,
@@ -305,7 +307,7 @@ _FROM_REGISTRIES = (
     PROGRAMMES,
     LAB_RESULTS,
 )
-_FROM_OFFICE = (TRAVEL_TIMES, INDICATORS, COMPLAINTS)
+_FROM_OFFICE = (TRAVEL_TIMES, INDICATORS, COMPLAINTS, INSPECTORS, ABSENCES, CONTACTS, CAR_TIMES)
 LINKABLE = tuple(
     table.name
     for table in _FROM_REGISTRIES + _FROM_OFFICE

@@ -31,7 +31,9 @@ def run_job(extracts, out, settings=None, times=1, **choices):
         def show(self, counts):
             pass
 
-    settings = Settings.model_validate({"model": {"trees": 60}} | (settings or {}))
+    settings = Settings.model_validate(
+        {"model": {"trees": 60, "least_at_risk": 42}} | (settings or {})
+    )
     main_job(Request(extracts, out, **choices), settings, WithoutServer(lambda _: None))
     return out
 

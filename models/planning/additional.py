@@ -5,6 +5,7 @@ inspector which is which. That is also why a new ranking replaces no open visit.
 """
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from models.planning.ledger import Ledger, Visit
@@ -35,10 +36,14 @@ class Pool:
         return math.floor(count + chance)
 
 
-def fit_additional(visits: list[Visit], room: int, pool: Pool) -> list[Visit]:
+def fit_additional(
+    visits: list[Visit], room: int, pool: Pool, fixed: Collection[str]
+) -> list[Visit]:
     """The open `visits`, with as many dropped or added as it takes to fill `room`."""
     if room < len(visits):
-        return _fewer(visits, len(visits) - room, pool)
+        kept = [visit for visit in visits if visit.visit_id in fixed]
+        kept = kept if len(kept) <= room else []
+        return kept + _fewer([v for v in visits if v not in kept], len(visits) - room, pool)
     return visits + _more(visits, min(room, len(pool.species)) - len(visits), pool)
 
 

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from models.planning.decisions import removal_in_force
 from models.planning.intervals import Holding
 from models.planning.ledger import ADDITIONAL, Duty, Ledger, Visit, by_holding
 from models.planning.owed import Owed
+from models.planning.settings import PlanSettings
+from models.planning.windows import season_of
 
 
 def barred_holdings(ledger: Ledger, owed: list[Owed]) -> dict[str, str]:
@@ -18,6 +22,19 @@ def barred_holdings(ledger: Ledger, owed: list[Owed]) -> dict[str, str]:
         if removal := removal_in_force(decisions, ledger):
             barred[holding] = removal.cause
     return barred
+
+
+def out_of_season(
+    ledger: Ledger, holdings: dict[str, Holding], settings: PlanSettings
+) -> dict[str, str]:
+    """Holdings whose season is over, but for those with a visit whose report may yet come."""
+    months = {day.month for day in pd.date_range(*ledger.days_ahead)}
+    waiting = {visit.holding_id for visit in ledger.visits.values() if visit.is_open}
+    return {
+        key: "Its season is over"
+        for key, holding in holdings.items()
+        if months.isdisjoint(season_of(holding, None, settings)) and key not in waiting
+    }
 
 
 def needless_visits(

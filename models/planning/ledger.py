@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Literal, Protocol, TypeVar
 
@@ -99,11 +99,31 @@ class Visit:
 
 
 @dataclass(frozen=True)
+class Booking:
+    """A visit's place in the calendar. Without inspectors, it has only a month."""
+
+    visit_id: str
+    month: date | None = None  # its first day
+    inspector_id: str | None = None
+    scheduled_on: date | None = None
+    stop: int | None = None  # 1 is the day's first
+    drive_minutes: int | None = None  # to get there
+    visit_minutes: int | None = None
+    home_minutes: int | None = None  # from the day's last stop
+    due_on: date | None = None  # when it was booked
+    remark: str | None = None  # why it has no day, or a late one
+
+
+@dataclass(frozen=True)
 class Capacity:
     by_canton: dict[str, int] = field(default_factory=dict)
     asked: int | None = None  # the total that the office named for this plan year
     fixed: dict[str, int] = field(default_factory=dict)  # its other settings at the time
     extra_share: float = 0
+
+    def follows_days(self, canton: str) -> bool:
+        """Whether the canton's inspectors set it, if it has any."""
+        return self.asked is None and canton not in self.fixed
 
 
 @dataclass(frozen=True)
@@ -117,10 +137,26 @@ class Ledger:
     decisions: list[Decision] = field(default_factory=list)
     duties: list[Duty] = field(default_factory=list)
     entries: list[Visit] = field(default_factory=list)  # only ever appended to
+    bookings: dict[str, Booking] = field(default_factory=dict)  # by visit
 
     @property
     def plan_end(self) -> date:
         return add_months(self.plan_from, 12)
+
+    @property
+    def days_ahead(self) -> tuple[date, date]:
+        """The first and the last day that are left of the plan year."""
+        return max(self.as_of, self.plan_from), self.plan_end - timedelta(1)
+
+    def coming_bookings(self, within: timedelta = timedelta(366)) -> list[Booking]:
+        """Of open visits that have a day ahead, `within` this time of the as-of date."""
+        first, end = self.days_ahead[0], self.as_of + within
+        return [
+            booking
+            for key, booking in self.bookings.items()
+            if booking.scheduled_on and first <= booking.scheduled_on < end
+            if self.visits[key].is_open
+        ]
 
     @cached_property
     def visits(self) -> dict[str, Visit]:

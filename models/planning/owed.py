@@ -1,10 +1,14 @@
 """Gather each holding's open duties into as few visits as will meet them."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
+from models.planning.intervals import Holding
 from models.planning.ledger import DUTIES, Duty, Ledger, Visit, by_holding
 from models.planning.numbers import VisitNumbers
+from models.planning.settings import PlanSettings
+from models.planning.windows import cannot_wait, earliest_day, season_of
 
 _CAUSES = {
     "complaint": "A complaint was received",
@@ -40,7 +44,13 @@ class Owed:
         return self.is_new and self.visit.ground == "due"
 
 
-def owed_visits(ledger: Ledger, species: dict[str, str], numbers: VisitNumbers) -> list[Owed]:
+def owed_visits(
+    ledger: Ledger,
+    holdings: Mapping[str, Holding],
+    species: dict[str, str],
+    numbers: VisitNumbers,
+    settings: PlanSettings,
+) -> list[Owed]:
     """`species` has the one to name where a duty concerns the whole holding."""
     waiting = by_holding(d for d in ledger.duties if d.state == "unplanned" and not d.reason)
     earlier = by_holding(v for v in ledger.visits.values() if _can_serve(v, ledger))
@@ -48,7 +58,9 @@ def owed_visits(ledger: Ledger, species: dict[str, str], numbers: VisitNumbers) 
     owed = []
     for holding, duties in waiting.items():
         unannounce = (holding, "unannounce", ledger.plan_from) in wishes
-        for own, old in _shared_out(duties, earlier[holding], unannounce):
+        apart = not unannounce and any(v.announced and v.is_open for v in earlier[holding])
+        trips = _trips(duties, apart, holdings.get(holding), ledger.days_ahead[0], settings)
+        for own, old in _with_earlier_visits(trips, earlier[holding], unannounce):
             first = min(own, key=lambda duty: (DUTIES.index(duty.ground), duty.due_on))
             visit = Visit(
                 old.visit_id if old else numbers.new(holding),
@@ -68,23 +80,43 @@ def owed_visits(ledger: Ledger, species: dict[str, str], numbers: VisitNumbers) 
     return owed
 
 
-def _shared_out(
-    duties: list[Duty], visits: list[Visit], unannounce: bool
-) -> list[tuple[list[Duty], Visit | None]]:
-    """One holding's duties by trip, each with the earlier visit that it continues.
+def _trips(
+    duties: list[Duty], apart: bool, holding: Holding | None, start: date, settings: PlanSettings
+) -> list[list[Duty]]:
+    """One holding's duties by trip. With `apart`, basic visits take on no other duty."""
 
-    An announced visit takes on no other duty, since those call for an unannounced one.
-    """
-    visits = sorted(visits, key=lambda visit: (not visit.is_open, not visit.basic))
-    basic = [duty for duty in duties if duty.ground == "due"]
+    def can_join(basic: Duty, trip: list[Duty]) -> bool:
+        day = max(min(duty.due_on for duty in trip), start)
+        in_season = {start.month, day.month} <= {*season_of(holding, basic.species, settings)}
+        waits = in_season or not any(map(cannot_wait, trip))
+        alike = not apart or trip[0].ground == "due"
+        return alike and waits and earliest_day(basic, settings) <= day
+
     others = [duty for duty in duties if duty.ground != "due"]
-    if unannounce or not others:
-        return [(duties, next(iter(visits), None))]
-    announced = next((visit for visit in visits if visit.announced and visit.is_open), None)
-    unannounced = next((visit for visit in visits if not visit.announced), None)
-    if announced and basic:
-        return [(basic, announced), (others, unannounced)]
-    return [(duties, unannounced)]
+    trips = [others] if others else []
+    for basic in sorted((d for d in duties if d.ground == "due"), key=lambda duty: duty.due_on):
+        if trip := next((trip for trip in trips if can_join(basic, trip)), None):
+            trip.append(basic)
+        else:
+            trips.append([basic])
+    return trips
+
+
+def _with_earlier_visits(
+    trips: list[list[Duty]], visits: list[Visit], unannounce: bool
+) -> Iterator[tuple[list[Duty], Visit | None]]:
+    """Each trip with the visit that it continues. Only a basic one continues an announced visit."""
+    left = sorted(visits, key=lambda visit: (not visit.is_open, visit.due_on or date.max))
+    basic_trips = sum(trip[0].ground == "due" for trip in trips)
+    for trip in trips:
+        if trip[0].ground == "due":
+            fitting = sorted(left, key=lambda visit: not visit.basic)
+        else:
+            fitting = [v for v in left if unannounce or not v.announced]
+            fitting = [v for v in fitting if v.ground != "due" or not basic_trips]
+        old = next(iter(fitting), None)
+        left = [visit for visit in left if visit is not old]
+        yield trip, old
 
 
 def _can_serve(visit: Visit, ledger: Ledger) -> bool:

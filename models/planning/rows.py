@@ -10,11 +10,12 @@ import pyarrow as pa
 T = TypeVar("T")
 
 _TYPES = {date: pa.date32(), bool: pa.bool_(), float: pa.float64(), int: pa.int64()}
+_NULLABLE = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
 
 
 def to_frame(kind: type[T], rows: Iterable[T]) -> pd.DataFrame:
     table = pa.Table.from_pylist(list(map(vars, rows)), _schema(kind))
-    frame = table.to_pandas(date_as_object=False, types_mapper={pa.bool_(): pd.BooleanDtype()}.get)
+    frame = table.to_pandas(date_as_object=False, types_mapper=_NULLABLE.get)
     return frame.astype(dict.fromkeys(frame.select_dtypes("datetime"), "datetime64[us]"))
 
 

@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
 from models.planning.additional import Pool, fit_additional
 from models.planning.announcing import announce, lacking
-from models.planning.dropping import barred_holdings, needless_visits
+from models.planning.dropping import barred_holdings, needless_visits, out_of_season
 from models.planning.intervals import Holding
 from models.planning.ledger import ADDITIONAL, OUTSIDE, Duty, Ledger, Visit
 from models.planning.numbers import VisitNumbers
@@ -35,13 +36,17 @@ def plan_visits(
     farms: pd.DataFrame,
     settings: PlanSettings,
     seed: int,
+    fixed: Collection[str] = (),
 ) -> Ledger:
-    """`farms` is from `candidates`. The ledger has its duties and its capacity."""
+    """`farms` is from `candidates`. The ledger has its duties and its capacity.
+
+    The visits in `fixed` have a day in the coming weeks, and are the last to make way.
+    """
     species, numbers = farms["species"].to_dict(), VisitNumbers(ledger, seed)
     places = {holding: place for place, holding in enumerate(species)}
-    owed = owed_visits(ledger, species, numbers)
+    owed = owed_visits(ledger, holdings, species, numbers, settings)
     owed.sort(key=lambda one: (one.priority, not one.was_open, places.get(one.visit.holding_id, 0)))
-    barred = barred_holdings(ledger, owed)
+    barred = out_of_season(ledger, holdings, settings) | barred_holdings(ledger, owed)
     ledger = ledger.entering(needless_visits(ledger, owed, holdings, barred))
 
     claims: dict[str, _Claims] = defaultdict(_Claims)
@@ -62,7 +67,7 @@ def plan_visits(
     ledger = ledger.entering(
         visit
         for canton in sorted(claims)
-        for visit in _plan_canton(canton, claims[canton], ledger, numbers, settings, seed)
+        for visit in _plan_canton(canton, claims[canton], ledger, numbers, settings, seed, fixed)
     )
     return replace(ledger, duties=_with_their_visits(ledger, owed))
 
@@ -82,6 +87,7 @@ def _plan_canton(
     numbers: VisitNumbers,
     settings: PlanSettings,
     seed: int,
+    fixed: Collection[str],
 ) -> list[Visit]:
     room = ledger.capacity.by_canton.get(canton, 0) - len(claims.settled)
     chosen, cut = _choose(claims, room, settings)
@@ -91,7 +97,7 @@ def _plan_canton(
     pool = Pool(
         canton, claims.free, claims.by_lot_only, ledger, numbers, settings.random_share, seed
     )
-    additional = fit_additional(claims.additional, max(room, 0), pool)
+    additional = fit_additional(claims.additional, max(room, 0), pool, fixed)
 
     undecided = [one.visit for one in chosen if one.may_be_announced]
     decided = [one.visit for one in chosen if not one.may_be_announced]

@@ -11,6 +11,7 @@ from registries.tables import VISIT_KINDS
 Count = Annotated[int, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Days = Annotated[int, Field(ge=0, le=3650)]
+Month = Annotated[int, Field(ge=1, le=12)]
 Years = Annotated[int, Field(ge=1, le=100)]
 
 
@@ -19,6 +20,16 @@ class Interval:
     """A row of the table of intervals. What it leaves out can be anything."""
 
     years: Years
+    species: str | None = None
+    holding_type: str | None = None
+
+
+@dataclass(frozen=True)
+class Season:
+    """A row of the table of seasons. It may run over the new year."""
+
+    first_month: Month
+    last_month: Month
     species: str | None = None
     holding_type: str | None = None
 
@@ -52,6 +63,8 @@ class PlanSettings:
     small_farm_units: float = CH.plan.small_farm_units
     small_farm_interval_years: Years | None = None
     basic_kinds: tuple[str, ...] = ("routine",)
+    basic_early_months: Month = 4
+    seasons: tuple[Season, ...] = (Season(6, 9, holding_type="summering"),)
     follow_up_days: FollowUpDays = FollowUpDays()
     follow_up_minor: bool = True
     follow_up_months: Annotated[int, Field(ge=0, le=240)] = 24

@@ -81,22 +81,34 @@ def _with_capacity(ledger: Ledger, holdings: dict[str, Holding], settings: PlanS
     total = None if keeps or asked is None else max(asked - sum(absent.values()), 0)
     fixed = {canton: n for canton, n in settings.canton_capacity.items() if canton not in absent}
     rules = replace(settings, capacity=total, canton_capacity=fixed)
-    shares = share_capacity(sizes, _committed(ledger), rules).to_dict() | absent
+    shares = share_capacity(sizes, _committed(ledger, holdings, settings), rules).to_dict() | absent
     shares |= before.by_canton if keeps else {}
     return replace(ledger, capacity=replace(now, by_canton=dict(sorted(shares.items()))))
 
 
-def share_chosen(ledger: Ledger, ranked: int, settings: PlanSettings) -> float:
-    """Of the `ranked` holdings that are owed no visit, the share that the lists get to choose."""
-    committed = _committed(ledger)
+def share_chosen(ledger: Ledger, holdings: dict[str, Holding], settings: PlanSettings) -> float:
+    """Of the ranked holdings that are owed no visit, the share that the lists get to choose."""
+    committed = _committed(ledger, holdings, settings)
+    ranked = sum(bool(holding.species) for holding in holdings.values())
     free = sum(max(n - committed.get(c, 0), 0) for c, n in ledger.capacity.by_canton.items())
     return float(min((1 - settings.random_share) * free / max(ranked - committed.sum(), 1), 1))
 
 
-def _committed(ledger: Ledger) -> pd.Series:
+def with_capacity_of_days(ledger: Ledger, visits_ahead: dict[str, int]) -> Ledger:
+    """Where the office names no capacity: the visits made, and those that the days left hold."""
+    visits = ledger.visits.values()
+    made = Counter(v.canton for v in visits if v.completed_on and ledger.is_this_years(v))
+    shares = {c: made[c] + n for c, n in visits_ahead.items() if ledger.capacity.follows_days(c)}
+    capacity = replace(ledger.capacity, by_canton=ledger.capacity.by_canton | shares)
+    return replace(ledger, capacity=capacity)
+
+
+def _committed(ledger: Ledger, holdings: dict[str, Holding], settings: PlanSettings) -> pd.Series:
     """By canton, the visits that are owed, or were made on other grounds than risk and lot."""
     made = [v for v in ledger.visits.values() if v.completed_on and ledger.is_this_years(v)]
-    owed = [one.visit for one in owed_visits(ledger, {}, VisitNumbers(ledger, 0))]
+    owed = [
+        one.visit for one in owed_visits(ledger, holdings, {}, VisitNumbers(ledger, 0), settings)
+    ]
     return pd.Series(
         Counter(v.canton for v in made + owed if v.ground not in ADDITIONAL), dtype=int
     )

@@ -56,13 +56,13 @@ def write_browser_page(
             "announced": _shared(
                 farms["announced"].map({True: _("announced"), False: _("unannounced")})
             ),
-            "due": _shared(_days(farms["due_on"], _)),
-            "completed": _shared(_days(farms["completed_on"], _)),
+            "due": _shared(_.days(farms["due_on"])),
+            "completed": _shared(_.days(farms["completed_on"])),
             "note": _shared(farms["note"]),
             "label": _shared(reasons["label"]),
             "own": _shared(reasons["own"]),
             "peers": _shared(reasons["peers"]),
-            "visitDay": _shared(_days(visits["inspected_on"], _)),
+            "visitDay": _shared(_.days(visits["inspected_on"])),
             "visitKind": _shared(_.terms(visits["kind"])),
             "visitResult": _shared(visit_results(visits, _)),
         },
@@ -97,10 +97,6 @@ def visit_results(visits: pd.DataFrame, _: Translator) -> pd.Series:
 
 def _by_species(farms: pd.DataFrame, text: Callable[[Species], str | None]) -> pd.Series:
     return farms["species"].map({n: text(species_named(n)) for n in farms["species"].unique()})
-
-
-def _days(days: pd.Series, _: Translator) -> pd.Series:
-    return days.map({day: _.day(day) for day in days.dropna().unique()})
 
 
 def _scaled(values: pd.Series | pd.DataFrame) -> list:

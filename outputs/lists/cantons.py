@@ -17,8 +17,9 @@ from outputs.lists.farm_list import (
     worded_reasons,
 )
 from outputs.lists.tables import write_tables
+from outputs.lists.visits import write_visits
 from outputs.locale.translator import Translator
-from outputs.sheets.page import write_sheets
+from outputs.sheets.packs import write_sheets
 from outputs.spreadsheets import write_csv
 from outputs.stored.names import file_name
 
@@ -34,6 +35,7 @@ def write_canton(run: Path, canton: str, farm_list: FarmList, _: Translator) -> 
     write_csv(
         duties.sort_values(["due_on", "holding_id"])[_OPEN_DUTIES], folder / "obligations.csv"
     )
+    write_visits(folder, farm_list, _)
     write_sheets(run / "sheets" / file_name(canton), canton, farm_list, _)
     if farm_list.farms.empty:  # a canton that this delivery lacks
         return
@@ -43,7 +45,9 @@ def write_canton(run: Path, canton: str, farm_list: FarmList, _: Translator) -> 
         folder / "priority.html", "lists/priority.html", farm_list, farms, reasons, _
     )
     heading = f"{_('Priority list')} {canton}. {_('As of {day}', day=_.day(farm_list.as_of))}"
-    write_tables(folder, farms, reasons, [heading, *cautions(farm_list, _), disclaimer(_)], _)
+    write_tables(
+        folder, farm_list, farms, reasons, [heading, *cautions(farm_list, _), disclaimer(_)], _
+    )
 
 
 def _for_the_farmer(farm_list: FarmList) -> FarmList:

@@ -1,16 +1,19 @@
 """What a canton's files are made from, and that put into words."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Any
 
 import pandas as pd
 
 from features.catalogue import describe
+from models.planning.tours.settings import TourSettings
 from outputs.locale.translator import Translator
 from registries.checks.gaps import Gap
+from registries.settings import TableMapping
 
-TABLES = ("farms", "reasons", "visits", "plan", "duties")
+TABLES = ("farms", "reasons", "visits", "plan", "duties", "contacts")
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,25 @@ class FarmList:
     plan: pd.DataFrame
     duties: pd.DataFrame
     gaps: tuple[Gap, ...] = ()
+    contacts: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["holding_id"]))
+    tours: TourSettings = field(default_factory=TourSettings)
+    own_codes: TableMapping | None = None  # for visits.csv
+
+    def provenance(self, _: Translator) -> list[str]:
+        synthetic = [_("Synthetic data: these farms do not exist.")] * self.synthetic
+        return [_("As of {day}", day=_.day(self.as_of)), *synthetic]
+
+    def contacts_by_holding(self) -> dict[str, list[tuple[str, str]]]:
+        names = self.contacts.columns[1:]
+        return {
+            holding: [(n, value) for n, value in zip(names, row, strict=True) if pd.notna(value)]
+            for holding, *row in self.contacts.itertuples(index=False)
+        }
+
+    def with_contacts(self, table: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+        """`table` and the contacts of the holdings in `rows`, which is in the same order."""
+        contacts = self.contacts.set_index("holding_id").reindex(rows["holding_id"])
+        return table.join(contacts.set_axis(table.index), rsuffix=" (contact)")
 
     def by_canton(self) -> dict[str, "FarmList"]:
         """Each part names its own canton's holdings only."""
@@ -47,14 +69,16 @@ class FarmList:
         return replace(self, plan=self.plan[:0], duties=self.duties[:0])
 
     def renamed(self, numbers: dict[str, str]) -> "FarmList":
-        frames = {name: getattr(self, name) for name in TABLES}
-        return replace(
-            self,
-            **{
-                n: f.assign(holding_id=f["holding_id"].map(numbers).fillna(f["holding_id"]))
-                for n, f in frames.items()
-            },
-        )
+        """With other numbers for its holdings and inspectors."""
+
+        def real(frame: pd.DataFrame) -> pd.DataFrame:
+            names = frame.columns.intersection(["holding_id", "inspector_id"])
+            return frame.assign(
+                **{n: frame[n].map(numbers).astype("str").fillna(frame[n]) for n in names}
+            )
+
+        changed: dict[str, Any] = {name: real(getattr(self, name)) for name in TABLES}
+        return replace(self, **changed)
 
 
 def worded_farms(farm_list: FarmList, _: Translator) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from models.index import MODELS
-from outputs.lists.farm_list import sentences
+from outputs.lists.farm_list import FarmList, sentences
 from outputs.locale.translator import Translator
 from outputs.spreadsheets import SheetColumn, write_csv, write_workbook
 
@@ -16,7 +16,12 @@ _CSV += ["announced", "due_on", "completed_on", *REASONS, "groups", "note"]
 
 
 def write_tables(
-    folder: Path, farms: pd.DataFrame, reasons: pd.DataFrame, notes: list[str], _: Translator
+    folder: Path,
+    farm_list: FarmList,
+    farms: pd.DataFrame,
+    reasons: pd.DataFrame,
+    notes: list[str],
+    _: Translator,
 ) -> None:
     raising = reasons[reasons["contribution"] > 0]
     place = raising.groupby("row").cumcount()
@@ -24,11 +29,11 @@ def write_tables(
     for k, name in enumerate(REASONS):
         nth = raising[place == k]
         farms[name] = sentences(nth, _).set_axis(nth["row"])
-    write_csv(farms[_CSV], folder / "priority.csv")
+    write_csv(farm_list.with_contacts(farms[_CSV], farms), folder / "priority.csv")
 
     ranked_by = _.terms(farms["ranker"]).radd(_("simple rule") + ": ")
     yes_no = {True: _("yes"), False: _("no")}
-    dates = "yyyy-mm-dd" if _.language == "en" else "dd.mm.yyyy"
+    dates = _.date_format
     columns = [
         SheetColumn(_("Holding"), farms["holding_id"], 18),
         SheetColumn(_("Species"), _.terms(farms["species"]), 11),
@@ -40,6 +45,7 @@ def write_tables(
         *(SheetColumn(f"{_('Reason')} {k}", farms[name], 42) for k, name in enumerate(REASONS, 1)),
         SheetColumn(_("Feature groups that raise the score most"), farms["groups"], 36),
         SheetColumn(_("Note"), farms["note"].replace("", None), 30),
+        *(SheetColumn(str(n), v, 22) for n, v in farm_list.with_contacts(farms[[]], farms).items()),
     ]
     if farms["completed_on"].notna().any():
         columns.insert(7, SheetColumn(_("Completed on"), farms["completed_on"], 13, dates))

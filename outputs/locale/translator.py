@@ -110,6 +110,20 @@ class Translator:
     def day(self, day: date) -> str:
         return format_date(day, "y-MM-dd" if self.language == "en" else "dd.MM.y", self.language)
 
+    def days(self, days: pd.Series) -> pd.Series:
+        return days.map({day: self.day(day) for day in days.dropna().unique()})
+
+    def month(self, day: date) -> str:
+        return format_date(day, "LLLL y", self.language)
+
+    def weekday(self, day: date) -> str:
+        return format_date(day, "EEEE", self.language).capitalize()
+
+    @property
+    def date_format(self) -> str:
+        """For a spreadsheet."""
+        return "yyyy-mm-dd" if self.language == "en" else "dd.mm.yyyy"
+
     def value(self, value: float, unit: str) -> str:
         if math.isnan(value):
             return self("not known")

@@ -26,6 +26,7 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(number=number, percent=percent)
+TEMPLATES.tests["known"] = pd.notna
 
 
 def write_page(path: Path, template: str, **context: object) -> None:

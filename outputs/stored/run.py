@@ -8,9 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from pydantic import TypeAdapter
 
-from models.planning.ledger import Decision, Duty, Ledger, Record, Visit
+from models.planning.ledger import Booking, Decision, Duty, Ledger, Record, Visit
 from models.planning.rows import from_frame, to_frame
+from models.planning.tours.settings import TourSettings
 from models.planning.views import plan_of
 from outputs.lists.farm_list import FarmList
 from outputs.locale.translator import Translator
@@ -32,6 +34,8 @@ _LEDGER: dict[str, tuple[type, str]] = {
     "records": (Record, "details/records.parquet"),
     "decisions": (Decision, "details/decisions.parquet"),
 }
+_WHOLE_OR_EMPTY = "stop", "drive_minutes", "visit_minutes", "home_minutes"
+_BOOKINGS = "details/bookings.parquet"
 
 
 def species_file(folder: str, species: str) -> str:
@@ -56,6 +60,7 @@ def write_ledger(run: Path, ledger: Ledger) -> None:
     """Its duties are stored with the farm list, and its dates and capacity in the manifest."""
     for part, (kind, name) in _LEDGER.items():
         write_table(run, name, to_frame(kind, getattr(ledger, part)))
+    write_table(run, _BOOKINGS, to_frame(Booking, ledger.bookings.values()))
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,7 @@ class StoredRun:
         if holding is not None:
             table = table.filter(pc.equal(table["holding_id"], holding))
         frame = table.to_pandas(date_as_object=False)
+        frame = frame.astype({name: "Int64" for name in frame if name in _WHOLE_OR_EMPTY})
         return frame.astype(dict.fromkeys(frame.select_dtypes("datetime"), "datetime64[us]"))
 
     def features(self, species: str) -> pd.DataFrame:
@@ -101,6 +107,7 @@ class StoredRun:
             manifest.plan_capacity,
             manifest.records_from,
             duties=from_frame(Duty, self.table(_FARM_LIST["duties"])),
+            bookings={b.visit_id: b for b in from_frame(Booking, self.table(_BOOKINGS))},
             **{part: from_frame(kind, self.table(name)) for part, (kind, name) in _LEDGER.items()},
         )
 
@@ -121,5 +128,8 @@ class StoredRun:
             self.manifest.synthetic,
             why,
             gaps=self.manifest.gaps,
+            tours=TypeAdapter(TourSettings).validate_python(
+                self.manifest.settings.get("tours", {})
+            ),
             **tables,
         )

@@ -1,11 +1,19 @@
 """The commands that open a finished run: `explain`, `reveal` and `verify`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from outputs.locale.languages import LANGUAGES
-from pipelines.commands.options import FILE, FOLDER, NEW_PATH, out_option, require_new_file
+from pipelines.commands.options import (
+    FILE,
+    FOLDER,
+    NEW_PATH,
+    codebook_option,
+    out_option,
+    require_new_file,
+)
 from registries.errors import UserError
 
 run_argument = click.argument("run", type=FOLDER)
@@ -19,13 +27,20 @@ language_option = click.option(
 @click.argument("holding_id")
 @click.option("--out", type=NEW_PATH, metavar="FILE.html", help="Also write a page for the farmer.")
 @language_option
-def explain(run: Path, holding_id: str, out: Path | None, language: str | None) -> None:
+@codebook_option
+def explain(
+    run: Path, holding_id: str, out: Path | None, language: str | None, codebook: Path | None
+) -> None:
     """Show one holding's reasons."""
     from outputs.lists.cantons import holding_text, write_holding_page
     from outputs.stored.run import StoredRun
+    from registries.pseudonyms.codebook import as_in_run
 
     stored = StoredRun.open(run)
-    farm_list = stored.farm_list(holding_id.strip())
+    [holding] = as_in_run(
+        [holding_id.strip()], stored.table("scores.parquet")["holding_id"], codebook
+    )
+    farm_list = stored.farm_list(holding).renamed({holding: holding_id.strip()})
     if farm_list.farms.empty:
         raise UserError(
             "This run ranks no such holding. It may be closed, an abattoir or a market, "
@@ -41,29 +56,16 @@ def explain(run: Path, holding_id: str, out: Path | None, language: str | None) 
 @click.command()
 @run_argument
 @click.option("--codebook", type=FILE, required=True, help="From `farmrisk pseudonymise`.")
-@click.option("--canton", required=True)
+@click.option("--canton", help="[default: all]")
+@click.option("--contacts", type=FILE, help="A table of names and addresses, by real number.")
 @out_option
 @language_option
-def reveal(run: Path, codebook: Path, canton: str, out: Path, language: str | None) -> None:
-    """Write one canton's lists and sheets with real farm numbers."""
-    from outputs.lists.cantons import write_canton
-    from outputs.stored.run import StoredRun
-    from pipelines.folders import new_folder
-    from registries.pseudonyms.codebook import read_codebook
+@click.option("--config", type=FILE, help="Your own settings, for your headers and codes.")
+def reveal(run: Path, out: Path, **choices: Any) -> None:
+    """Write a run's lists, sheets and packs with real farm numbers."""
+    from pipelines.revealing import write_revealed
 
-    stored = StoredRun.open(run)
-    cantons = stored.farm_list().by_canton()
-    name = next((name for name in (canton, canton.upper()) if name in cantons), None)
-    if name is None:
-        raise UserError(f"This run has no canton {canton!r}. It has {', '.join(cantons)}.")
-    farm_list, numbers = cantons[name], read_codebook(codebook)
-    if unknown := {*farm_list.farms["holding_id"], *farm_list.plan["holding_id"]} - numbers.keys():
-        raise UserError(
-            f"{codebook} lacks {len(unknown):,} of the canton's holdings. "
-            "Was it made with these extracts and the same key?"
-        )
-    with new_folder(out) as draft:
-        write_canton(draft, name, farm_list.renamed(numbers), stored.translator(name, language))
+    write_revealed(run, out, **choices)
     click.echo(f"Lists with real farm numbers: {out}")
 
 

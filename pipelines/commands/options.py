@@ -16,6 +16,9 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_PATH = click.Path(path_type=Path)
 
 extracts_argument = click.argument("extracts", type=FOLDER)
+codebook_option = click.option(
+    "--codebook", type=FILE, help="From `farmrisk pseudonymise`, to give real farm numbers."
+)
 config_option = click.option(
     "--config", type=FILE, help="Settings file. [default: EXTRACTS/farmrisk.toml]"
 )

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     type=NEW_PATH,
     required=True,
     metavar="FILE",
-    help="A new CSV file outside --out. It stays with you.",
+    help="A CSV file outside --out, new or to be extended. It stays with you.",
 )
 @click.option("--key-file", type=FILE, help="The secret key. [default: the variable FARMRISK_KEY]")
 @click.option(
@@ -50,14 +50,14 @@ def pseudonymise(
     from pipelines.loading import scratch_database
     from pipelines.settings import load_settings, settings_file
     from registries.pseudonyms import handover
-    from registries.pseudonyms.codebook import write_codebook
+    from registries.pseudonyms.codebook import extend_codebook
 
     key = key_file.read_bytes() if key_file else os.fsencode(os.environ.get("FARMRISK_KEY", ""))
     key = key.removeprefix(b"\xef\xbb\xbf").strip()
     if not key:
         raise UserError("Give a secret key with --key-file or in the variable FARMRISK_KEY.")
-    if codebook.exists() or codebook.resolve().is_relative_to(out.resolve()):
-        raise UserError("--codebook must name a new file outside --out, which is handed over.")
+    if codebook.resolve().is_relative_to(out.resolve()):
+        raise UserError("--codebook must name a file outside --out, which is handed over.")
     settings = load_settings(config, extracts)
     with new_folder(out) as draft, scratch_database(settings) as db:
         result = handover.pseudonymise(
@@ -67,7 +67,7 @@ def pseudonymise(
         source = settings_file(config, extracts)
         carried = write_handover_settings(source, draft / "farmrisk.toml", kept)
         codebook.parent.mkdir(parents=True, exist_ok=True)
-        write_codebook(codebook, result.numbers)
+        extend_codebook(codebook, result.numbers)
     for name in result.reports:
         tell("\n  ".join(_account_of(name, result)))
     if result.unread:

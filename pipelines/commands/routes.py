@@ -1,4 +1,4 @@
-"""`farmrisk routes`: real driving times for pig transports."""
+"""`farmrisk routes`: real driving times for pig transports and for inspectors."""
 
 import sys
 from pathlib import Path
@@ -14,31 +14,40 @@ from registries.errors import UserError
 @click.option("--map", "road_map", type=FILE, required=True, help="An OpenStreetMap .osm.pbf file.")
 @config_option
 def routes(extracts: Path, road_map: Path, config: Path | None) -> None:
-    """Add lorry routes for new pairs of holdings to travel_times, offline."""
+    """Add lorry routes to travel_times, and inspectors' drives to car_times, offline."""
     from pipelines.folders import work_folder
     from pipelines.loading import open_extracts
     from pipelines.settings import load_settings
-    from registries.routes.lorries import build_router, find_routes, new_pairs, save_routes
+    from registries.fieldwork.tables import CAR_TIMES
+    from registries.routes.cars import find_car_times, new_drives
+    from registries.routes.graph import build_router
+    from registries.routes.lorries import find_routes, new_pairs
+    from registries.routes.saving import save_rows
+    from registries.tables import TRAVEL_TIMES
 
     settings = load_settings(config, extracts)
-    if "travel_times" in settings.input.tables:
+    for name in settings.input.tables.keys() & {TRAVEL_TIMES.name, CAR_TIMES.name}:
         raise UserError(
-            "`routes` writes travel_times in farmrisk's own layout. Remove "
-            "[input.tables.travel_times] from the settings."
+            f"`routes` writes {name} in farmrisk's own layout. Remove [input.tables.{name}] from "
+            "the settings."
         )
-    with open_extracts(extracts, settings, ("holdings", "pig_transports")) as found:
+    with open_extracts(extracts, settings, ("holdings",)) as found:
         if not found.has("holdings", "lat"):
             raise UserError("`routes` needs east and north, or lat and lon, in holdings.")
-        pairs = new_pairs(found)
-    if not pairs:
-        click.echo("Every pair of holdings with coordinates has a travel time already.")
+        pairs, drives = new_pairs(found), new_drives(found)
+    wanted = len(pairs) + sum(len(ends) for _, ends in drives)
+    if not wanted:
+        click.echo("No transport and no inspector's drive with coordinates lacks a travel time.")
         return
-    say(f"Reading the map for {len(pairs):,} new pairs")
+    say(f"Reading the map for {wanted:,} new pairs")
     with work_folder() as work:
         router = build_router(road_map, work, settings.machine.thread_count)
-        with click.progressbar(pairs, label="Routing", file=sys.stderr) as bar:
-            rows = list(find_routes(router, bar))
-    if rows:
-        click.echo(f"Added {len(rows):,} routes to {save_routes(extracts, rows)}.")
-    if missed := len(pairs) - len(rows):
-        click.echo(f"{missed:,} pairs lie off the map or have no lorry route. They stay estimated.")
+        with click.progressbar(pairs, label="Lorries", file=sys.stderr) as each_pair:
+            by_lorry = list(find_routes(router, each_pair))
+        with click.progressbar(drives, label="Cars", file=sys.stderr) as each_start:
+            by_car = list(find_car_times(router, each_start))
+    for table, rows in ((TRAVEL_TIMES, by_lorry), (CAR_TIMES, by_car)):
+        if rows:
+            click.echo(f"Added {len(rows):,} routes to {save_rows(extracts, table, rows)}.")
+    if missed := wanted - len(by_lorry) - len(by_car):
+        click.echo(f"{missed:,} pairs lie off the map or have no route. They stay estimated.")

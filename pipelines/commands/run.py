@@ -10,6 +10,7 @@ from pipelines.commands.options import (
     FILE,
     FOLDER,
     NEW_PATH,
+    codebook_option,
     config_option,
     date_option,
     extracts_argument,
@@ -24,7 +25,7 @@ capacity_option = click.option(
     "--capacity",
     type=click.IntRange(0),
     metavar="N",
-    help="Visits in the plan year. [default: those owed, plus 5% of holdings]",
+    help="Visits in the plan year. [default: what the inspectors' days hold]",
 )
 overrides_option = click.option(
     "--overrides", type=FILE, help="A table of holdings to add to the plan or remove from it."
@@ -38,6 +39,7 @@ overrides_option = click.option(
 @capacity_option
 @date_option("--plan-from", "First day of the plan year. [default: the as-of date]")
 @overrides_option
+@codebook_option
 @click.option("--model", type=FOLDER, metavar="RUN", help="Score with this earlier run's model.")
 @click.option("--previous", type=FOLDER, metavar="RUN", help="Follow on from this run's plan.")
 @config_option

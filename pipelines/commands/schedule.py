@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pipelines.commands.options import NEW_PATH, config_option, extracts_argument
+from pipelines.commands.options import NEW_PATH, codebook_option, config_option, extracts_argument
 from pipelines.commands.run import capacity_option, overrides_option
 
 
@@ -24,6 +24,7 @@ from pipelines.commands.run import capacity_option, overrides_option
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: a free one]")
 @capacity_option
 @overrides_option
+@codebook_option
 @config_option
 def schedule(**choices: Any) -> None:
     """Run the main job on a schedule, until stopped."""

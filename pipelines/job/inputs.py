@@ -20,7 +20,9 @@ from registries.errors import UserError
 from registries.extracts.loading import Extracts
 from registries.extracts.quality import Quality, assess_quality
 from registries.extracts.rejects import rejected_rows
+from registries.fieldwork.reading import Fieldwork, take_fieldwork
 from registries.overrides import read_overrides
+from registries.pseudonyms.codebook import as_in_run
 from registries.sources.files import is_synthetic
 
 MOST_SPECIES = 50
@@ -33,6 +35,7 @@ class Inputs:
     pasts: dict[str, Past]
     complaints: pd.DataFrame
     places: pd.DataFrame
+    fieldwork: Fieldwork
     overrides: pd.DataFrame
     quality: Quality
     contradictions: dict[str, int]
@@ -63,6 +66,8 @@ def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> I
     rejects = rejected_rows(extracts)
     quality = assess_quality(extracts, as_of)
     overrides = read_overrides(extracts.db, request.overrides).to_pandas()
+    listed = places(extracts)
+    overrides["holding_id"] = as_in_run(overrides["holding_id"], listed.index, request.codebook)
     snapshots = snapshots_at(extracts, as_of, settings)
     ranked = [holding for own in snapshots.values() for holding in own.holding_ids]
     most = 0 if request.model else settings.model.training_years
@@ -73,7 +78,8 @@ def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> I
             extracts, as_of, [own.species for own in snapshots.values()], settings.features, most
         ),
         all_complaints(extracts),
-        places(extracts),
+        listed,
+        take_fieldwork(extracts.db),
         overrides,
         quality,
         extracts.contradictions,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 import pandas as pd
 
@@ -25,16 +26,27 @@ from models.planning.summary import (
     picked_again,
     summarise_plan,
 )
+from models.planning.tours.booking import Field, book_visits, visits_that_days_hold, within_the_days
+from models.planning.tours.summary import Tours, summarise_tours
 from models.planning.urgency import candidates
 from models.planning.views import changes_since, plan_of
-from models.planning.year import open_ledger, share_chosen, take_duties, take_reports
+from models.planning.year import (
+    open_ledger,
+    share_chosen,
+    take_duties,
+    take_reports,
+    with_capacity_of_days,
+)
 from outputs.stored.run import StoredRun
 from pipelines.job.delivery import Delivery
+from pipelines.job.fieldwork import field_of
 from pipelines.job.inputs import Inputs
 from pipelines.job.request import Request
 from pipelines.settings import Settings
+from pipelines.workers import shared_map
 from registries.errors import UserError
 
+_VISITS_PER_WORKER = 600  # about the work that pays for starting one
 _BY_CHANCE = 0.05  # the share of holdings that two offices may have numbered alike
 
 
@@ -48,6 +60,7 @@ class Reports:
 class Duties:
     ledger: Ledger
     holdings: dict[str, Holding]
+    field: Field
     capacity_share: float  # that the lists choose
 
 
@@ -67,6 +80,7 @@ class Planned:
     visits: pd.DataFrame
     duties: pd.DataFrame
     summary: list[CantonPlan]
+    tours: Tours
     notices: list[str]
     since: Since | None
 
@@ -113,8 +127,9 @@ def find_duties(reports: Reports, inputs: Inputs, settings: Settings) -> Duties:
     overrides = from_frame(Override, inputs.overrides)
     complaints = from_frame(Complaint, inputs.complaints)
     ledger = take_duties(reports.ledger, holdings, overrides, complaints, settings.plan)
-    ranked = sum(bool(holding.species) for holding in holdings.values())
-    return Duties(ledger, holdings, share_chosen(ledger, ranked, settings.plan))
+    field = field_of(inputs, holdings, reports.visits, ledger, settings)
+    ledger = with_capacity_of_days(ledger, visits_that_days_hold(ledger, field))
+    return Duties(ledger, holdings, field, share_chosen(ledger, holdings, settings.plan))
 
 
 def _holdings(
@@ -143,14 +158,29 @@ def plan_year(
 ) -> Planned:
     farms = pd.concat([part.farms for part in species], ignore_index=True)
     ordered = candidates(farms)
-    ledger = plan_visits(duties.ledger, duties.holdings, ordered, settings.plan, settings.seed)
+    ledger = choose_and_book(duties, ordered, settings)
     summary = summarise_plan(ledger, ordered, settings.plan)
     since = None
     if previous:
-        changes = changes_since(previous.ledger, ledger, previous.table("scores.parquet"), farms)
+        changes = changes_since(
+            previous.ledger, ledger, previous.table("scores.parquet"), farms, settings.tours.fixed
+        )
         since = Since(
             previous.manifest.as_of, changes, outcomes_by_ground(ledger), picked_again(ledger)
         )
     unseen = int((inputs.complaints["received_on"] >= pd.Timestamp(inputs.as_of)).sum())
     notices = plan_notices(ledger, duties.holdings, summary, unseen, settings.plan)
-    return Planned(ledger, plan_of(ledger), to_frame(Duty, ledger.duties), summary, notices, since)
+    tours, tables = summarise_tours(ledger), (plan_of(ledger), to_frame(Duty, ledger.duties))
+    return Planned(ledger, *tables, summary, tours, notices + tours.notices, since)
+
+
+def choose_and_book(duties: Duties, farms: pd.DataFrame, settings: Settings) -> Ledger:
+    """`farms` is from `candidates`."""
+    fixed = {booking.visit_id for booking in duties.ledger.coming_bookings(settings.tours.fixed)}
+    ledger = plan_visits(duties.ledger, duties.holdings, farms, settings.plan, settings.seed, fixed)
+    cantons = {inspector.canton for inspector in duties.field.inspectors}
+    routed = sum(visit.is_open and visit.canton in cantons for visit in ledger.visits.values())
+    workers = min(settings.machine.thread_count, routed // _VISITS_PER_WORKER, len(cantons))
+    each = partial(shared_map, workers)
+    booked = book_visits(ledger, duties.field, farms.index, settings.seed, each)
+    return within_the_days(booked, len(duties.ledger.entries), duties.field)

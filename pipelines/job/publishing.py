@@ -26,7 +26,7 @@ from outputs.stored.run import write_farm_list, write_ledger, write_table
 from pipelines.job.inputs import Inputs
 from pipelines.job.planning import Planned
 from pipelines.settings import Settings
-from pipelines.workers import worker_processes
+from pipelines.workers import shared_map
 from registries.extracts.rejects import write_rejects
 
 _FARMS_PER_WORKER = 8000  # about a second of work, which pays for starting one
@@ -63,6 +63,9 @@ class Results:
             self.planned.visits,
             self.planned.duties,
             gaps=tuple(self.inputs.quality.gaps),
+            contacts=self.inputs.fieldwork.contacts,
+            tours=self.settings.tours,
+            own_codes=self.settings.own_codes,
         )
 
     def counts(self) -> dict[str, int]:
@@ -107,6 +110,7 @@ def write_authority_report(draft: Path, results: Results) -> None:
         plan=results.planned.summary,
         plan_from=results.planned.ledger.plan_from,
         total=total_of(results.planned.summary),
+        tours=results.planned.tours,
         notices=results.planned.notices,
         duties=results.planned.ledger.duties,
         decisions=results.planned.ledger.decisions,
@@ -128,11 +132,7 @@ def write_lists(draft: Path, results: Results) -> None:
         for canton, own in cantons
     ]
     count = min(settings.machine.thread_count, len(farm_list.farms) // _FARMS_PER_WORKER, len(jobs))
-    if count < 2:
-        list(map(call, jobs))
-    else:
-        with worker_processes(count) as pool:
-            list(pool.map(call, jobs))
+    shared_map(count, call, jobs)
 
 
 def write_manifest(draft: Path, results: Results, timings: dict[str, float]) -> None:

@@ -19,6 +19,7 @@ class Request:
     model: Path | None = None
     previous: Path | None = None
     overrides: Path | None = None
+    codebook: Path | None = None  # for overrides that have real numbers
     unattended: bool = False  # then extracts that end long before today are refused
 
     def read_settings(self) -> Settings:
@@ -29,6 +30,6 @@ class Request:
     def _require_mounted(self) -> None:
         if not any(self.extracts.glob("[!.]*")) and not (self.config and self.extracts.is_dir()):
             raise PassingFault(f"{self.extracts} is missing or empty. Is its share mounted?")
-        for path in filter(None, (self.config, self.overrides)):
+        for path in filter(None, (self.config, self.overrides, self.codebook)):
             if not path.exists():
                 raise PassingFault(f"{path} is missing. Is its share mounted?")

@@ -29,6 +29,7 @@ def scheduled_run(
     config: Path | None = None,
     overrides: Path | None = None,
     capacity: int | None = None,
+    codebook: Path | None = None,
     retries: int = 0,
     retry_seconds: float = 0,
 ) -> None:
@@ -39,7 +40,15 @@ def scheduled_run(
     os.umask(0o077)
     threading.Thread(target=_end_with_scheduler, daemon=True).start()
     name = f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}"
-    request = Request(extracts, out / name, config, capacity, overrides=overrides, unattended=True)
+    request = Request(
+        extracts,
+        out / name,
+        config,
+        capacity,
+        overrides=overrides,
+        codebook=codebook,
+        unattended=True,
+    )
     try:
         with FileLock(out / ".running.lock", timeout=0):
             _run_patiently(request, retries, retry_seconds)

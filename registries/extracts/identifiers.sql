@@ -17,6 +17,13 @@ CREATE OR REPLACE MACRO bare_tag(id) AS
 CREATE OR REPLACE MACRO animal_key(id) AS
     CASE WHEN id IS NOT NULL THEN xor(hash(bare_tag(id)), hash(hash('tag:' || bare_tag(id)))) END;
 
+-- A holding's number in a list that someone typed, where zeros and capitals may differ.
+CREATE OR REPLACE MACRO loose_number(id) AS lower(ltrim(trim(id), '0'));
+CREATE OR REPLACE MACRO listed_numbers(text) AS list_transform(
+    regexp_split_to_array(text, '[,;|\n]') || regexp_split_to_array(text, '[,;|/+\s]'),
+    lambda number: loose_number(number)
+);
+
 -- A technical name is empty, a placeholder, or has no more letters than digits.
 CREATE OR REPLACE MACRO is_real_name(name) AS CASE
     WHEN name IS NULL OR regexp_full_match(name, '(CH)?[0-9 .-]+') THEN false

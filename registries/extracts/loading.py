@@ -22,6 +22,7 @@ from registries.errors import UserError
 from registries.extracts.farm_numbers import FarmNumbers
 from registries.extracts.folder import read_folder
 from registries.extracts.keys import link_holdings
+from registries.fieldwork.reading import fieldwork_stops
 from registries.parsing.reading import TableReport
 from registries.parsing.vocabulary import breed_type, recognise
 from registries.settings import InputSettings, section
@@ -197,10 +198,12 @@ def survey_extracts(
     named = "animals" in read.reports and "name" in read.reports["animals"].columns
     for step in ("holdings", "inspections", "records", "cattle"):
         run_sql(db, Path(__file__).with_name(f"{step}.sql"), named=named)
+    run_sql(db, Path(__file__).parents[1] / "fieldwork" / "keyed.sql")
     _count_days(db)
     note_presence(db)
     matches = match_rates(db, read.reports)
     stops = read.stops + numbering_stops(db) + result_stops(db, read.reports)
+    stops += fieldwork_stops(db)
     stops += match_stops(matches, read.reports, settings.min_matched_share)
     db.execute(
         "DROP MACRO TABLE links_of; DROP TABLE links; DROP TABLE claims; DROP TABLE breed_types"

@@ -51,7 +51,7 @@ def find_cells(db: Database, rules: Rules, raw: RawRows, earlier: list[Column]) 
     untyped = [i for i in further if not _stores_numbers(raw, i)]
     texts = _mostly_text(db, raw, untyped, positions.get(rules.table.dated_by or ""))
     for i, name in further.items():
-        as_text = i in texts or name in rules.mapping.text_columns
+        as_text = rules.table.personal or i in texts or name in rules.mapping.text_columns
         column = Column(name, "text" if as_text else "number", "A further column.")
         cells.append(_locate(rules, known.get(name.lower(), column), raw, i))
     return cells

@@ -141,10 +141,10 @@ def _account(db: Database, table: Table, parts: list[Part], mapping: TableMappin
     lost = sum(rows for problem, rows in unused.items() if problem not in (*HARMLESS, CONFLICT))
     reasons = ["rows with the same key disagree"] if CONFLICT in unused else []
     # Rows that are harmless to drop must not dilute the share of those that are lost.
-    if lost > mapping.max_rejected_share * (used + lost):
+    most = 0 if table.spares_no_row else mapping.max_rejected_share
+    if lost > most * (used + lost):
         reasons.append(
-            f"{lost:,} of {used + lost:,} rows are rejected, over the limit of "
-            f"{100 * mapping.max_rejected_share:g}%"
+            f"{lost:,} of {used + lost:,} rows are rejected, over the limit of {100 * most:g}%"
         )
     stop = "\n  ".join([f"{table.name}: {' and '.join(reasons)}.", *describe(problems)])
     headers = {header: None for part in parts for header in part.raw.header if header.strip()}

@@ -25,6 +25,10 @@ _PSEUDONYMS = {
     **{name: f"pseudonym('A', ear_tag({name}))" for name in ("animal_id", "dam_id")},
     "inspection_id": "pseudonym('I', inspection_id)",
     "inspector_id": "pseudonym('P', inspector_id)",
+    "barred": """(
+        SELECT string_agg(pseudonym('H', k.holding_id), ',' ORDER BY pseudonym('H', k.holding_id))
+        FROM holding_keys k WHERE list_contains(listed_numbers(barred), loose_number(k.holding_id))
+    )""",
 }
 _COARSER = {
     "animals.name": "if(is_real_name(name), 'real', 'technical')",

@@ -25,7 +25,7 @@ class Pseudonymised:
     reports: dict[str, TableReport]
     columns: dict[str, dict[str, Disguise]]  # those handed over, per table
     dropped: dict[str, list[str]]  # headers, per table
-    numbers: dict[str, str]  # pseudonym -> real holding number
+    numbers: dict[str, str]  # pseudonym -> real number of a holding or inspector
     unread: list[str]  # files and sheets
 
 
@@ -56,8 +56,12 @@ def pseudonymise(
     block = (hashlib.sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
     inner, outer = (bytes(byte ^ pad for byte in block) for pad in (0x36, 0x5C))
     run_sql(db, Path(__file__).with_name("pseudonyms.sql"), inner_key=inner, outer_key=outer)
-    columns, dropped = {}, {}
+    columns: dict[str, dict[str, Disguise]] = {}
+    dropped = {}
     for name, report in read.reports.items():
+        if TABLES[name].personal:
+            columns[name], dropped[name] = {}, list(report.columns)
+            continue
         rules = Rules(TABLES[name], settings.mapping(name), read.country)
         found = {
             column: disguise(db, rules, column, bool({column, f"{name}.{column}"} & set(keep)))
@@ -74,6 +78,10 @@ def pseudonymise(
     )
     if len(numbers) < value_of(db, f"SELECT count(*) FROM {holdings}"):
         raise UserError("Two holdings got the same pseudonym. Use another key.")
+    named = """SELECT pseudonym('P', inspector_id), inspector_id
+        FROM (FROM raw_inspectors UNION BY NAME SELECT inspector_id FROM raw_inspections)
+        WHERE inspector_id IS NOT NULL"""
+    numbers |= dict(db.execute(named).fetchall())
     return Pseudonymised(read.reports, columns, dropped, numbers, read.unread)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from registries.simulation.cattle import write_cattle
 from registries.simulation.extract import Extract
 from registries.simulation.farms import draw_farms, write_holdings
+from registries.simulation.office import write_office
 from registries.simulation.pigs import write_pigs
 from registries.simulation.visits import write_visits
 from registries.simulation.world import World
@@ -22,5 +23,6 @@ def simulate(folder: Path, world: World) -> None:
         herds = write_cattle(extract, world, farms) | write_pigs(extract, world, farms)
         violated = write_visits(extract, world, farms)
         write_yearly(extract, world, farms, herds, violated)
+        write_office(extract, world, farms)
     last_day = world.as_of - timedelta(1)
     (folder / "truth" / "last_day.txt").write_text(str(last_day), encoding="utf-8")

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 import pyarrow as pa
+from scipy.spatial import KDTree
 
 from registries.simulation.extract import NOTHING, Extract, coded
 from registries.simulation.world import World
@@ -60,6 +61,7 @@ class Farms:
     kind: np.ndarray
     canton: np.ndarray
     zone: np.ndarray
+    village: np.ndarray
     east: np.ndarray
     north: np.ndarray
     located: np.ndarray  # the registry has its coordinates
@@ -116,6 +118,7 @@ def draw_farms(world: World) -> Farms:
     east, north = (
         1000 * cantons[canton, i] + spread * rng.uniform(-1.5, 1.5, count) for i in (0, 1)
     )
+    village, east, north = _in_villages(canton, east, north, world.random("villages"))
     zone = np.where(kind == Kind.SUMMERING, 3, rng.choice(3, count, p=(0.45, 0.17, 0.38)))
     size = np.exp(rng.normal(-0.2, 0.65, count))
     size[rng.random(count) < 0.07] *= 0.15  # hobby herds
@@ -137,6 +140,7 @@ def draw_farms(world: World) -> Farms:
         kind=kind,
         canton=canton,
         zone=zone,
+        village=village,
         east=east.round(),
         north=north.round(),
         located=rng.random(count) > 0.03,
@@ -152,6 +156,17 @@ def draw_farms(world: World) -> Farms:
             for name, link in _HABITS.items()
         },
     )
+
+
+def _in_villages(
+    canton: np.ndarray, east: np.ndarray, north: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Some holdings' places become villages, and each holding moves to its canton's nearest."""
+    founders = np.flatnonzero(np.r_[True, np.diff(canton) > 0] | (rng.random(len(canton)) < 1 / 30))
+    places = np.column_stack([east, north, 1e7 * canton])
+    _, village = KDTree(places[founders]).query(places)
+    east, north = (places[founders[village], :2] + rng.normal(0, 900, (len(canton), 2))).T
+    return village, east, north
 
 
 def _kinds(world: World, rng: np.random.Generator) -> np.ndarray:

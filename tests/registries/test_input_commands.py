@@ -12,8 +12,10 @@ from pipelines.commands.routes import routes
 from registries.errors import UserError
 from registries.extracts.loading import load_extracts
 from registries.pseudonyms.codebook import read_codebook
-from registries.routes.lorries import new_pairs, save_routes
+from registries.routes.lorries import new_pairs
+from registries.routes.saving import save_rows
 from registries.settings import InputSettings
+from registries.tables import TRAVEL_TIMES
 
 KEY = "a key that nobody will guess"
 VISITS = "holding_id,species,inspected_on,violation,kind\nH1,cattle,2020-01-01,no,routine\n"
@@ -113,7 +115,7 @@ def test_pseudonymise_refuses_what_would_leak(folder, tmp_path, key, codebook, m
 )
 def test_new_routes_join_the_known_ones(db, folder, known):
     extracts = folder(holdings=LOCATED, pig_transports=LOADS, travel_times=known)
-    save_routes(extracts, [("B", "A", 3.0, 4.125)])
+    save_rows(extracts, TRAVEL_TIMES, [("B", "A", 3.0, 4.125)])
     found = load_extracts(db, extracts, InputSettings(), ())
     assert db.execute("SELECT minutes FROM travel_times ORDER BY 1").fetchall() == [(2,), (4.125,)]
     assert [pair[:2] for pair in new_pairs(found)] == [("A", "B")]

@@ -73,10 +73,13 @@ class Office:
         self.farms_by_risk = farms.assign(risk=lottery(farms.index, as_of)).sort_values("risk")[
             ::-1
         ]
-        self.ledger = plan_visits(ledger, holdings, self.farms_by_risk, settings, 0)
+        self.ledger = self.plan(ledger, holdings, settings)
         self.summary = summarise_plan(self.ledger, self.farms_by_risk, settings)
         self.notices = plan_notices(self.ledger, holdings, self.summary, 0, settings)
         return self
+
+    def plan(self, ledger, holdings, settings):
+        return plan_visits(ledger, holdings, self.farms_by_risk, settings, 0)
 
     def duties(self, name=None):
         return [

@@ -34,13 +34,13 @@ def test_a_species_with_its_own_interval_has_its_own_clock():
         intervals=(Interval(2, "pigs"), Interval(1, holding_type="dealer")),
     )
     office.farm("mixed", "2021-04-01", species=("cattle", "pigs")).record(
-        "mixed", "2023-09-01", species="pigs"
+        "mixed", "2023-07-01", species="pigs"
     )
     office.farm("dealer", "2024-02-01", holding_type="dealer").farms(9).run(START)
     assert office.duties("dealer") == [("due", "2025-02-01", "planned")]
     assert office.duties("mixed") == [
         ("due", "2025-04-01", "planned"),
-        ("due", "2025-09-01", "planned"),
+        ("due", "2025-07-01", "planned"),
     ]
     assert len(office.visits("mixed")) == 1
     office.record("mixed", "2025-02-01", species="pigs").run("2025-03-01")

@@ -9,6 +9,7 @@ from babel.messages.extract import extract, extract_from_file
 import outputs
 from features.catalogue import FEATURES
 from features.declaration import GROUPS, SLOTS
+from models.planning.tours import remarks
 from outputs.locale.languages import LANGUAGES
 from outputs.locale.translator import TERMS, Translator, catalogue
 from registries.species import SPECIES
@@ -20,7 +21,7 @@ CALLS = {"_": None, "self": None, "plural": (1, 2)}
 def english():
     texts = {feature.label for feature in FEATURES} | {group.label for group in GROUPS.values()}
     texts |= {word for words in SLOTS.values() for word in words.values()} | set(TERMS.values())
-    texts |= {species.monthly_title for species in SPECIES.values()}
+    texts |= {species.monthly_title for species in SPECIES.values()} | set(remarks.ALL)
     for path in FOLDER.rglob("*.py"):
         texts |= {message for _, message, *_ in extract_from_file("python", path, CALLS)}
     for path in FOLDER.rglob("*.html"):  # Jinja's extractor passes over methods such as _.plural

@@ -87,11 +87,13 @@ def test_backtest_has_every_ranker_with_intervals(finished):
 
 def test_no_cantons_file_names_another_cantons_farm(finished):
     canton_of = dict(zip(finished.scores["holding_id"], finished.scores["canton"], strict=True))
-    paths = [*finished.out.glob("cantons/*/*"), *finished.out.glob("sheets/*/*")]
-    assert len(paths) == 3 * 5
+    paths = [*finished.out.glob("cantons/*/*"), *finished.out.glob("sheets/*/**/*.*")]
+    assert len(paths) > 3 * 12
     for path in paths:
         named = set(re.findall(r"(?<![\d.])\d{7}(?![\d.])", text_of(path))) & canton_of.keys()
-        assert {canton_of[holding] for holding in named} == {path.parent.name}
+        canton = path.relative_to(finished.out).parts[1]
+        assert {canton_of[holding] for holding in named} <= {canton}
+        assert named or path.parent.name != canton  # a pack may be empty
 
 
 def test_sheets_follow_the_plan_by_identifier_and_hide_score_and_ground(finished):
@@ -199,7 +201,9 @@ def test_a_rerun_follows_on_from_the_previous_plan(finished, tmp_path):
     (tmp_path / "overrides.csv").write_text(
         f"holding_id;action;reason\n{finished.scores['holding_id'][700]};Add;Tip <b>\n"
     )
-    first = run_job(finished.extracts, tmp_path / "a", as_of=date(2024, 1, 1))
+    first = run_job(
+        finished.extracts, tmp_path / "a", {"plan": {"capacity": 450}}, as_of=date(2024, 1, 1)
+    )
     second = run_job(
         finished.extracts,
         tmp_path / "b",

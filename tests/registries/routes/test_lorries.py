@@ -2,7 +2,8 @@ import sys
 
 import pytest
 
-from registries.routes.lorries import build_router, find_routes
+from registries.routes.graph import build_router
+from registries.routes.lorries import find_routes
 
 
 @pytest.mark.slow

@@ -54,7 +54,7 @@ def test_the_smallest_worlds_keep_to_the_declarations(
     folder = tmp_path_factory.mktemp("tiny")
     simulate(folder, World(50, seed, cantons, years=1, shape=shape, herd_scale=herd_scale))
     tables = read(folder)
-    assert TABLES.keys() - tables.keys() == {"cattle_stays", "id_links", "complaints"}
+    assert TABLES.keys() - tables.keys() == {"cattle_stays", "id_links", "car_times"}
     for name in TABLES.keys() & tables.keys():
         table, rows = TABLES[name], tables[name]
         assert {c.name for c in table.columns if c.required} <= set(rows)

@@ -1,0 +1,1 @@
+"""Who makes each planned visit, on which day and in which order."""
