@@ -12,11 +12,13 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
+import pyarrow.parquet as pq
 
 from benchmarks.measure import farmrisk, print_table
 from pipelines.job.delivery import read_delivery
 from pipelines.job.request import Request
 from pipelines.settings import Settings
+from registries.sources.databases.fetching import fetch_tables
 from tests.postgres import Server, postgres_server
 
 QUERY = "SELECT * FROM cattle_events"
@@ -30,6 +32,12 @@ def read_and_check(extracts: Path, settings: Settings) -> int:
     delivery = read_delivery(Request(extracts, extracts), settings)
     with delivery.database:
         return delivery.extracts.reports["cattle_events"].rows_read
+
+
+def fetch(settings: Settings, work: Path) -> int:
+    """As much as `read_sql` does, and the hash."""
+    [copy] = fetch_tables(settings.input, work, work).values()
+    return pq.read_metadata(copy.path).num_rows
 
 
 def read_sql(server: Server) -> int:
@@ -65,10 +73,12 @@ def main(work: Path, server: Server) -> None:
     started = server.run("SELECT pg_read_file('postmaster.pid')")
     postmaster = psutil.Process(int(started.split()[0]))
     tables = {"cattle_events": {"database": server.url(), "query": QUERY}}
+    from_server = Settings(input={"tables": tables})
     ways = {
-        "CSV": partial(read_and_check, extracts, Settings()),
-        "PostgreSQL": partial(read_and_check, extracts, Settings(input={"tables": tables})),
-        "pandas.read_sql, with no checks": partial(read_sql, server),
+        "CSV, with all checks": partial(read_and_check, extracts, Settings()),
+        "PostgreSQL, with all checks": partial(read_and_check, extracts, from_server),
+        "PostgreSQL, the rows alone": partial(fetch, from_server, work),
+        "`pandas.read_sql`, the rows alone": partial(read_sql, server),
     }
     rows = []
     for name, way in ways.items():

@@ -48,7 +48,7 @@ def read_folder(
     """
     run_sql(db, Path(__file__).with_name("identifiers.sql"))
     with scratch_folder(db) as scratch:
-        found = gather_sources(db, folder, settings, scratch)
+        found = gather_sources(folder, settings, scratch)
         return _read_sources(db, folder, found, settings, country, required, store)
 
 

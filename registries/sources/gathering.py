@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from registries.database import Database
 from registries.errors import UserError
 from registries.settings import InputSettings, section
 from registries.sources.files import file_sources, table_files
@@ -19,7 +18,7 @@ class Sources:
     stops: list[str] = field(default_factory=list)
 
 
-def gather_sources(db: Database, folder: Path, settings: InputSettings, scratch: Path) -> Sources:
+def gather_sources(folder: Path, settings: InputSettings, scratch: Path) -> Sources:
     """The answers to queries are kept in `scratch`."""
     found = Sources()
     found.stops.extend(
@@ -42,5 +41,5 @@ def gather_sources(db: Database, folder: Path, settings: InputSettings, scratch:
 
         for name, copy in fetch_tables(settings, folder, scratch).items():
             found.by_table[name] = {f"{name} (query)": copy}
-            found.query_hashes[f"{name} (query)"] = copy.content_hash(db)
+            found.query_hashes[f"{name} (query)"] = copy.content_hash
     return found

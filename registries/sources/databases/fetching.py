@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,7 +14,7 @@ from registries.errors import PassingFault, UserError, private
 from registries.settings import InputSettings, section
 from registries.sources.databases.address import url_of, without_secrets
 from registries.sources.databases.alchemy import Alchemy
-from registries.sources.databases.copies import Copy, write_batches
+from registries.sources.databases.copies import Copy, write_copy
 from registries.sources.databases.postgres import Postgres
 from registries.sources.databases.session import Session
 
@@ -80,8 +81,7 @@ def _copy(session: Session, url: URL, query: str, path: Path) -> Copy:
 
     with _explained(session, url):
         answer = session.ask(query)
-    write_batches(path, answer.schema, batches())
-    return Copy(path, answer.header, answer.numbers)
+    return write_copy(path, replace(answer, batches=batches()))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """PostgreSQL through ADBC, which streams Arrow batches."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
@@ -44,7 +45,7 @@ class Postgres:
         cursor.execute(f"SELECT {', '.join(cells)} FROM ({query}\n) AS answer({', '.join(names)})")
         reader = cursor.fetch_record_batch()
 
-        def batches() -> Any:
+        def batches() -> Iterator[pa.RecordBatch]:
             with cursor:
                 yield from reader
 

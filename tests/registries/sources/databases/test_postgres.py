@@ -114,8 +114,9 @@ def test_an_empty_answer_is_an_empty_table(server, tmp_path):
 
 def test_all_tables_come_from_one_snapshot_that_cannot_write(server, tmp_path, monkeypatch):
     def write_then_change(*arguments):
-        write(*arguments)
+        copy = write(*arguments)
         server.run("INSERT INTO letters VALUES ('H1', '2024-02-02')")
+        return copy
 
     server.run(
         """CREATE TABLE letters AS SELECT 'H1' AS holding_id, '2024-01-01' AS received_on;
@@ -124,8 +125,8 @@ def test_all_tables_come_from_one_snapshot_that_cannot_write(server, tmp_path, m
     )
     assert "read-only" in str(failure(tmp_path, server.url(), complaints="SELECT wipe()"))
     assert failure(tmp_path, server.url(), complaints="COMMIT; DELETE FROM letters")
-    write = fetching.write_batches
-    monkeypatch.setattr(fetching, "write_batches", write_then_change)
+    write = fetching.write_copy
+    monkeypatch.setattr(fetching, "write_copy", write_then_change)
     with opened(tmp_path, server.url(), complaints="TABLE letters") as found:
         assert found.reports["complaints"].rows_read == 1
 

@@ -105,12 +105,13 @@ def test_the_hash_follows_the_content_and_not_the_order(office):
 
 def test_all_tables_come_from_one_snapshot(office, monkeypatch):
     def write_then_change(*arguments):
-        write(*arguments)
+        copy = write(*arguments)
         change(office, "DELETE FROM kontrollen")
+        return copy
 
     change(office, "PRAGMA journal_mode = WAL")
-    write = fetching.write_batches
-    monkeypatch.setattr(fetching, "write_batches", write_then_change)
+    write = fetching.write_copy
+    monkeypatch.setattr(fetching, "write_copy", write_then_change)
     with opened(office) as found:
         assert found.reports["inspections"].rows_used == 2
 
