@@ -72,7 +72,8 @@ def reveal(run: Path, out: Path, **choices: Any) -> None:
 @click.command()
 @run_argument
 @click.option("--extracts", type=FOLDER, help="Also recompute the scores from these extracts.")
-def verify(run: Path, extracts: Path | None) -> None:
+@click.option("--config", type=FILE, help="Settings with the queries. [default: the extracts']")
+def verify(run: Path, extracts: Path | None, config: Path | None) -> None:
     """Check every file of a run against its manifest."""
     from outputs.stored.formats import RUN
     from outputs.stored.manifest import Manifest, differences, folder_hashes
@@ -84,4 +85,4 @@ def verify(run: Path, extracts: Path | None) -> None:
     if extracts:
         from pipelines.job.recompute import recompute_scores
 
-        click.echo(recompute_scores(run, extracts))
+        click.echo(recompute_scores(run, extracts, config))
