@@ -1,11 +1,5 @@
-"""Our model on Chicago's food inspections: `python -m benchmarks.chicago [REFERENCE_DATA]`.
+"""Our model on the City of Chicago's own inputs, split and measures, for `real_sets`."""
 
-The inputs, the split and the measures are the city's. Our settings are the defaults.
-"""
-
-import os
-import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -15,12 +9,11 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from benchmarks.measure import farmrisk, print_table
+from benchmarks.measure import print_table
 from models.blend import train
 from models.encoding import encode
 from models.examples import encode_examples, one_visit_each
 from models.settings import TrainingSettings
-from outputs.stored.risk_model import load_model
 
 INSPECTOR = "Inspector_Assigned"
 CAPS = {
@@ -118,22 +111,3 @@ def on_the_citys_split(folder: Path) -> None:
         seeds.max(axis=0).round(3),
         "\n",
     )
-
-
-def as_a_main_job(folder: Path) -> None:
-    with tempfile.TemporaryDirectory() as work:
-        write_history(folder, Path(work))
-        farmrisk("run", work, "--out", Path(work, "run"))
-        evidence = load_model(Path(work, "run", "model")).species["food"].evidence
-    cell = "{0.value:.2f} ({0.low:.2f} to {0.high:.2f})".format
-    rows = [[r.ranker, cell(r.overall.auc), cell(r.overall.lift_at_10)] for r in evidence.pooled]
-    print_table(["Ranker", "AUC", "Lift at 10%"], rows)
-    print(evidence.verdict, evidence.rival, evidence.years, evidence.pooled[0].visits, "sites")
-
-
-if __name__ == "__main__":
-    data = Path(
-        sys.argv[1] if sys.argv[1:] else os.environ["FARMRISK_REFERENCE_DATA"], "chicago_food"
-    )
-    on_the_citys_split(data)
-    as_a_main_job(data)

@@ -108,7 +108,7 @@ def pasts(
             if (visited["species"] == species.name).any():
                 # Also those visited for another species, whose index may want this one's score.
                 only = visited["holding_id"].unique()
-                snapshots[day] = take_snapshot(extracts, day, species, settings, only=only)
+                snapshots[day] = take_snapshot(extracts, day, species, settings, only, known(day))
         return Past(as_of, {d: s for d, s in sorted(snapshots.items()) if len(s)}, visits)
 
     return {species.name: past(species) for species in kinds}

@@ -60,8 +60,12 @@ def take_snapshot(
     species: Species,
     settings: FeatureSettings,
     only: Collection[str] | None = None,
+    judged: pd.DataFrame | None = None,
 ) -> Snapshot:
-    """Of the species' population, or of those of it in `only`, in order of `holding_id`."""
+    """Of the species' population, or of those of it in `only`, in order of `holding_id`.
+
+    `judged` are that day's `judged_visits`, for a caller that has them already.
+    """
     window = window_before(as_of, settings.window_years).of(extracts, main_table(extracts, species))
     with extracts.db.cursor() as session:
         scope = Scope(extracts, session, species, settings, window, np.array([], np.int32))
@@ -80,7 +84,7 @@ def take_snapshot(
         if movement_features and traced:
             moved, series = movement_features(scope)
             columns, covered[MOVEMENTS] = columns | moved, window.years is not None
-        records, unfair = history_features(scope, columns)
+        records, unfair = history_features(scope, columns, judged)
         columns |= records
         unknown = [part for part in unknowns(scope, holdings["canton"]) if part.rows.any()]
     snapshot = _assembled(scope, holdings, columns, pd.DataFrame(covered, holdings.index), series)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import softmax
 
-from models.calibration import Calibration, fit_calibration
+from models.calibration import Calibration, fit_calibration, misfit
 from models.encoding import Encoding
 from models.examples import Examples
 from models.explanation.shapley import shap_values
@@ -13,7 +14,7 @@ from models.linear import Linear, LinearFit, Term
 from models.settings import TrainingSettings
 from models.training import fair_weights, grow_forest, held_out, on_raw_values
 
-_LINEAR_SHARE = 0.6  # once both parts have the same spread
+_LINEAR_SHARES = np.array([0.4, 0.5, 0.6, 0.7, 0.8])  # once both parts have the same spread
 _FARTHEST = 0.4  # from 0.5, of any training row's score
 
 
@@ -84,13 +85,22 @@ def train(
     spread = 0.0 if unjudged.all() else votes[~unjudged].std()
     ratio = (spread or 0.1) / (log_odds.std() or 1)
     lead = np.where(unjudged, ratio * log_odds, votes - 0.5)
-    lead = (1 - _LINEAR_SHARE) * lead + _LINEAR_SHARE * ratio * log_odds
+    share = _linear_share(lead, ratio * log_odds, examples)
+    lead = (1 - share) * lead + share * ratio * log_odds
     scale = _FARTHEST / max(np.abs(lead).max(), _FARTHEST)
-    scores, linear_weight = 0.5 + scale * lead, float(scale * _LINEAR_SHARE * ratio)
+    scores, linear_weight = 0.5 + scale * lead, float(scale * share * ratio)
     blend = replace(
         alone,
         calibration=fit_calibration(scores[visits["row"]], visits, of_votes=False),
         linear=linear_fit.linear.scaled(linear_weight),
-        forest_weight=float(scale * (1 - _LINEAR_SHARE)),
+        forest_weight=float(scale * (1 - share)),
     )
     return Fitted(examples, linear_fit, blend, alone, linear_weight, scores)
+
+
+def _linear_share(forest: np.ndarray, linear: np.ndarray, examples: Examples) -> float:
+    """The mean of the possible shares, each weighed by how well it foretells held-out visits."""
+    rows = examples.visits["row"]
+    blends = ((1 - share) * forest[rows] + share * linear[rows] for share in _LINEAR_SHARES)
+    misfits = np.array([misfit(blend, examples.visits) for blend in blends])
+    return float((softmax(-misfits) * _LINEAR_SHARES).sum())

@@ -7,7 +7,6 @@ import pandas as pd
 
 _LEAST_ROWS = 10  # a rarer category is treated as missing
 MOST_CATEGORIES = 100
-_PRIOR_ROWS = 50
 _LARGEST = float(np.finfo(np.float32).max) / 1e9
 
 
@@ -15,59 +14,31 @@ _LARGEST = float(np.finfo(np.float32).max) / 1e9
 class Encoding:
     """One column per feature, so that a feature gets one SHAP value.
 
-    A category becomes its place in a list ordered by the training rows' violation rate: the order
-    in which a tree finds the best split of its values.
+    A category becomes its place in a list. The order is by frequency, never by results: one made
+    from results, even from other folds', lets noise pass for skill in held-out scores.
     """
 
     names: list[str]
     categories: dict[str, list[str]]
 
 
-def fit_encoding(frame: pd.DataFrame, rows: np.ndarray, found: np.ndarray) -> Encoding:
-    """`rows` and `found` are by visit. Features that never vary in training are left out."""
+def fit_encoding(frame: pd.DataFrame) -> Encoding:
+    """Features that never vary in training are left out."""
     names, categories = [], {}
     for name in frame.columns:
         column = frame[name]
         if pd.api.types.is_numeric_dtype(column):
-            values = column.to_numpy(float)[rows]
+            values = column.to_numpy(float)
             missing = np.isnan(values)
             if not missing.all() and (missing.any() or values.min() < values.max()):
                 names.append(name)
             continue
-        codes, levels = pd.factorize(column, sort=True)
-        sizes = pd.Series(codes[np.unique(rows)]).value_counts().sort_index()
-        common = sizes[(sizes.index >= 0) & (sizes >= _LEAST_ROWS)].nlargest(MOST_CATEGORIES)
-        if len(common) and common.iloc[0] < sizes.sum():
-            rates = _rates(codes[rows], found, len(levels))[common.index]
+        sizes = column.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+        common = sizes[sizes >= _LEAST_ROWS].head(MOST_CATEGORIES)
+        if len(common) and common.iloc[0] < len(frame):
             names.append(name)
-            categories[name] = levels[common.index[np.argsort(rates, kind="stable")]].tolist()
+            categories[name] = common.index.tolist()
     return Encoding(names, categories)
-
-
-def with_unseen_categories(
-    matrix: np.ndarray, encoding: Encoding, folds: np.ndarray, rows: np.ndarray, found: np.ndarray
-) -> np.ndarray:
-    """For training: a row's categories take their places from the other folds' visits alone.
-
-    Otherwise a place would give away the row's own result, and noise would pass for skill.
-    """
-    matrix = matrix.copy()
-    for name, levels in encoding.categories.items():
-        column = matrix[:, encoding.names.index(name)]
-        codes = np.nan_to_num(column, nan=-1).astype(int)
-        # Equal rates go by name, since the stored order comes from all the results.
-        by_name = np.argsort(np.argsort(levels))
-        for fold in np.unique(folds):
-            others, own = folds[rows] != fold, (folds == fold) & (codes >= 0)
-            rates = _rates(codes[rows[others]], found[others], len(levels))
-            column[own] = np.argsort(np.lexsort((by_name, rates)))[codes[own]]
-    return matrix
-
-
-def _rates(codes: np.ndarray, found: np.ndarray, count: int) -> np.ndarray:
-    """Of violations in each category, shrunk. The code -1 is a missing one."""
-    violations, visits = (np.bincount(codes + 1, w, count + 1)[1:] for w in (found, None))
-    return (violations + _PRIOR_ROWS * found.sum() / max(len(found), 1)) / (visits + _PRIOR_ROWS)
 
 
 def encode(frame: pd.DataFrame, encoding: Encoding) -> np.ndarray:

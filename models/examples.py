@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from models.encoding import Encoding, encode, fit_encoding, with_unseen_categories
+from models.encoding import Encoding, encode, fit_encoding
 from models.rules import lottery
 
 FOLDS = 5
@@ -27,13 +27,11 @@ class Examples:
 
 def encode_examples(frame: pd.DataFrame, visits: pd.DataFrame) -> Examples:
     """`frame` holds the model's features, indexed by holding."""
-    rows, found = visits["row"].to_numpy(), visits["violation"].to_numpy(bool)
     holdings, ids = pd.factorize(frame.index)
     folds = (FOLDS * lottery(ids, "folds")).astype(int)[holdings]
-    encoding = fit_encoding(frame, rows, found)
+    encoding = fit_encoding(frame.iloc[visits["row"].unique()])
     matrix = encode(frame, encoding)
-    bins, edges = _bin(with_unseen_categories(matrix, encoding, folds, rows, found))
-    return Examples(encoding, matrix, bins, edges, holdings, folds, visits)
+    return Examples(encoding, matrix, *_bin(matrix), holdings, folds, visits)
 
 
 def one_visit_each(found: np.ndarray) -> pd.DataFrame:

@@ -25,7 +25,7 @@ _LEAST_HOLDINGS = 3  # categories are free text, and a rarer one could be a note
 _LEAST_VIOLATIONS = 30
 _SHARES_HALF_LIFE = 1.5
 _PRIOR_VISITS = 1.0  # with the usual findings, in each holding's own record
-_GROUPS_SPREAD = 0.4  # in log odds
+_GROUPS_SPREAD = 0.2  # in log odds
 
 
 @dataclass(frozen=True)

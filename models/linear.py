@@ -1,4 +1,4 @@
-"""The index's linear part: a penalised logistic regression on rank-normal features."""
+"""The index's linear part: a penalised logistic regression on evened-out features."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from models.examples import FOLDS, Examples
 from models.logistic import Logistic
 
 _QUANTILES = np.linspace(0, 1, 65)
+_FEW_VALUES = 4
 _LEAST_SPREAD = 0.5  # so that a rare flag is not blown up
 # Priors, in log odds.
 _ALL_FEATURES_VARIANCE = 0.3
@@ -126,7 +127,7 @@ def _design(examples: Examples) -> tuple[list[np.ndarray], list[_Column], np.nda
             knots, terms = np.arange(len(levels)), [f"is {level}" for level in levels]
             shapes = dict(zip(terms, np.eye(len(levels)), strict=True))
         else:
-            knots, scores = _normal_scores(own[~gaps])
+            knots, scores = _evened(own[~gaps])
             shapes = {"value": scores}
         all_knots.append(knots)
         for term, at_knots in shapes.items():
@@ -139,14 +140,24 @@ def _design(examples: Examples) -> tuple[list[np.ndarray], list[_Column], np.nda
     return all_knots, columns, np.ascontiguousarray(np.array(values).T)
 
 
-def _normal_scores(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Knots at the quantiles, and a standard normal score for the middle rank of each."""
-    ordered = np.sort(values)
+def _evened(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Knots at the quantiles, and at each the mean of two standard scores.
+
+    One is that of its rank, which tames long tails. The other is that of its value, which keeps
+    the distances.
+    """
+    ordered = np.sort(values).astype(float)
     knots = np.unique(ordered[(_QUANTILES * (len(ordered) - 1)).astype(int)])
     ranks = np.searchsorted(ordered, knots) + np.searchsorted(ordered, knots, "right")
-    scores = ndtri(np.clip(ranks / 2 / len(ordered), 0.005, 0.995))
-    of_rows = np.interp(ordered, knots, scores)
-    return knots, (scores - of_rows.mean()) / max(of_rows.std(), _LEAST_SPREAD)
+
+    def standard(at_knots: np.ndarray, least_spread: float) -> np.ndarray:
+        of_rows = np.interp(ordered, knots, at_knots)
+        return ((at_knots - of_rows.mean()) / max(of_rows.std(), least_spread)).clip(-4, 4)
+
+    by_rank = standard(ndtri(np.clip(ranks / 2 / len(ordered), 0.005, 0.995)), _LEAST_SPREAD)
+    if len(knots) <= _FEW_VALUES:
+        return knots, by_rank
+    return knots, (by_rank + standard(knots.clip(*np.quantile(ordered, [0.02, 0.98])), 1e-30)) / 2
 
 
 def _priors(terms: list[Term], taught: dict[Term, float]) -> tuple[np.ndarray, np.ndarray]:

@@ -23,8 +23,8 @@ class Logistic:
         """The likeliest coefficients, by Newton's method."""
         best = np.zeros(len(self.mean))
         for _ in range(_MOST_STEPS):
-            before, step = self._loss(best), self.step(best, self.weight, self.curvature(best))
-            while (gain := before - self._loss(best + step)) < -_SETTLED:
+            before, step = self.loss(best), self.step(best, self.weight, self.curvature(best))
+            while (gain := before - self.loss(best + step)) < -_SETTLED:
                 step /= 2
             best += step
             if gain < _SETTLED * len(best):
@@ -47,7 +47,7 @@ class Logistic:
     def _log_odds(self, at: np.ndarray) -> np.ndarray:
         return self.offset + self.design @ at.astype(np.float32)
 
-    def _loss(self, at: np.ndarray) -> float:
+    def loss(self, at: np.ndarray) -> float:
         odds = self._log_odds(at)
         misfit = (self.weight * (np.logaddexp(0, odds) - self.found * odds)).sum()
         return float(misfit + (((at - self.mean) / self.spread) ** 2).sum() / 2)

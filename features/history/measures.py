@@ -21,7 +21,7 @@ _RULE_HALF_LIFE = 3
 _OTHER_SPECIES_WEIGHT = 0.5
 _INDICATOR_YEARS = 12
 _AFTER_A_VISIT = pd.Timedelta(days=7)
-_PRIOR_ROWS = 0.25  # of the usual value, in each fading mean
+_PRIOR_ROWS = 0.1  # of the usual value, in each fading mean
 # How the names begin of the features that count what inspectors recorded, as they recorded it.
 _AS_RECORDED = (
     *("violations_per_year", "other_violations_per_year", "violation_share"),
@@ -29,11 +29,13 @@ _AS_RECORDED = (
 )
 
 
-def history_features(scope: Scope, measured: Columns) -> tuple[Columns, frozenset[str]]:
+def history_features(
+    scope: Scope, measured: Columns, visits: pd.DataFrame | None
+) -> tuple[Columns, frozenset[str]]:
     """The features, and those of the `measured` ones in which inspectors' strictness remains."""
-    columns, unfair, visits = Columns(), set(), None
+    columns, unfair = Columns(), set()
     if scope.has("inspections"):
-        visits = judged_visits(scope.db, scope.window.as_of)
+        visits = judged_visits(scope.db, scope.window.as_of) if visits is None else visits
         own = visits[visits["species"] == scope.species.name]
         columns |= _records(scope, visits)
         if scope.has("findings"):

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from features.history.declarations import NEIGHBOURS
 
-_HALF_LIFE = 3
+_HALF_LIFE = 1.5
 _LEAST_HOLDINGS = 5
 _PRIOR_VIOLATIONS = 2
 _SUMS = ["found", "expected"]

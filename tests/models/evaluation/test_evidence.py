@@ -11,6 +11,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from models.evaluation.audit import audit, dairy_bias
 from models.evaluation.evidence import weigh
 from models.evaluation.metrics import bootstrap_weights, measure, proportion
+from models.rules import RULES
 
 
 @given(st.integers(0, 1000), st.sampled_from([2, 5, 1000]))
@@ -94,3 +95,31 @@ def test_audit_finds_a_planted_bias_and_hides_small_groups(penalty):
     groups = audit(today, rows, "forest", 0)
     assert groups["holding_type"]["dealer"] is None
     assert groups["canton"]["BE"].listed.value == pytest.approx(0.1, abs=0.002)
+
+
+def test_on_pure_chance_no_rule_takes_over():
+    rows, verdicts = trials(0, 0, 400), []
+    for seed in range(30):
+        noise = np.random.default_rng(seed).normal(size=(4, len(rows)))
+        rankers = dict(zip(["index", *RULES], noise, strict=True))
+        verdicts.append(weigh(rows.assign(**rankers), 0.1, 0).verdict)
+    assert "loses" not in verdicts
+
+
+def test_knowing_who_is_strict_is_no_skill():
+    rows, rng = trials(0, 0), np.random.default_rng(1)
+    strict = rows.index % 4 == 0
+    rows["at_risk"] = rng.random(len(rows)) < np.where(strict, 0.4, 0.05)
+    rows["index"] = strict + rng.random(len(rows))
+    assert weigh(rows, 0.1, 0).verdict == "wins"
+    evidence = weigh(rows.assign(inspector=np.where(strict, "a", "b")), 0.1, 0)
+    assert evidence.verdict == "ties"
+    assert evidence.pooled[0].overall.auc.value == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("skill", "n", "standing"),
+    [(1, 2000, "better"), (-1, 2000, "worse"), (0.2, 300, "unclear"), (3, 40, "untested")],
+)
+def test_standing_against_chance(skill, n, standing):
+    assert weigh(trials(skill, 0, n), 0.1, 0).standing_of("index") == standing

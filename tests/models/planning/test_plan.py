@@ -11,6 +11,7 @@ from models.planning.capacity import share_capacity
 from models.planning.settings import PlanSettings
 from models.planning.summary import outcomes_by_ground, picked_again
 from models.planning.urgency import candidates
+from models.planning.year import share_chosen
 from registries.errors import UserError
 from tests.models.planning.office import Office
 
@@ -179,3 +180,27 @@ def test_outcomes_are_pooled_over_years_even_when_extracts_drop_them():
         {v.holding_id for v in year if v.ground == "risk"} for year in (first, office.visits())
     ]
     assert {row.holding_id for row in picked_again(office.ledger)} == picks[0] & picks[1] != set()
+
+
+def test_a_list_worse_than_chance_leaves_its_visits_to_the_others_and_then_to_the_lot():
+    office = Office(capacity=30, reserve_share=0).farms(10, "C").farms(90, "P", species=["pigs"])
+    office.worse_than_chance = ["pigs"]
+    office.run("2025-01-01")
+    assert {visit.species for visit in office.visits(None, "risk")} == {"cattle"}
+    assert len(office.visits()) == 30 and len(office.visits(None, "random")) >= 20
+
+
+def test_a_mixed_farm_expects_violations_of_all_species_and_is_chosen_by_a_sound_list():
+    scores = pd.DataFrame(
+        [("A", "cattle", 0.1, "better"), ("A", "pigs", 0.3, "worse"), ("B", "pigs", 0.5, "worse")],
+        columns=["holding_id", "species", "risk", "standing"],
+    ).assign(canton="BE", score=[1, 1, 2], canton_rank=[1, 2, 1])
+    farms = candidates(scores)[["species", "chooses", "risk"]]
+    assert farms.to_numpy().tolist() == [["cattle", True, 0.4], ["pigs", False, 0.5]]
+
+
+def test_the_share_that_lists_choose_leaves_out_owed_and_random_visits():
+    office = Office(capacity=30).farms(20, "D", last_basic="2021-06-01").farms(80)
+    ledger = office.run(START).ledger
+    owing = replace(ledger, duties=[replace(duty, state="unplanned") for duty in ledger.duties])
+    assert share_chosen(owing, 100, office.settings) == 0.8 * 10 / 80

@@ -188,3 +188,15 @@ def test_the_command_repeats_itself_and_keeps_what_exists(tmp_path):
 def test_impossible_worlds_are_refused(choice):
     with pytest.raises(UserError, match="must be"):
         World(**choice)
+
+
+def test_inspectors_differ_and_keep_to_their_canton_and_farms_repeat_their_defects(extracts):
+    tables = extracts(replace(THIN, violation_rate=0.15))
+    visits = routine(tables).merge(tables["holdings"])
+    assert (visits.inspector_id.str.partition("-")[0] == visits.canton).all()
+    usual = visits.groupby("canton").violation.transform("mean")
+    assert (visits.violation / usual).groupby(visits.inspector_id).mean().std() > 0.15
+    found = tables["findings"].merge(tables["inspections"]).query("species == 'cattle'")
+    pairs = found.merge(found, on="holding_id").query("inspection_id_x < inspection_id_y")
+    by_chance = (found.category.value_counts(normalize=True) ** 2).sum()
+    assert (pairs.category_x == pairs.category_y).mean() > 1.5 * by_chance
