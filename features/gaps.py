@@ -76,6 +76,6 @@ def unknowns(scope: Scope, cantons: pd.Series) -> Iterator[Unknown]:
         # The other end of any holding's trade may lie in the gap.
         everyone = np.ones(len(cantons), bool)
         if gaps(moves, start):
-            yield Unknown(MOVEMENTS, everyone, _LEAVING)
+            yield Unknown(MOVEMENTS, everyone, (*_LEAVING, "partners_"))
         if gaps(moves, as_of - timedelta(TRADE_DAYS)):
             yield Unknown(MOVEMENTS, everyone, ("suppliers", "buyers", "chain_"))

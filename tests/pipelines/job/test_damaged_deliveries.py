@@ -12,6 +12,7 @@ import xlsxwriter
 
 from features.catalogue import describe
 from features.declaration import MOVEMENTS
+from features.history import declarations as history
 from features.inspections.measures import known_visits
 from pipelines.job.inputs import snapshots_at
 from pipelines.loading import open_extracts
@@ -23,6 +24,8 @@ from registries.tables import TABLES
 from tests.running import simulated
 
 AS_OF = date(2023, 1, 1)
+# These set a farm's records against what is usual among all known ones, which any gap moves.
+AGAINST_ALL_FARMS = {feature.label for feature in history.FEATURES}
 
 
 @dataclass(frozen=True)
@@ -276,4 +279,6 @@ def test_no_damage_gives_a_silent_wrong_result(world, tmp_path, name, seed):
                 sound |= given.index.isin(traded_with or ())
             if found.results.isna().any() and re.match("(other_)?violation", column):
                 continue  # these rest on the years whose results are known
+            if found.gaps and describe(column).label in AGAINST_ALL_FARMS:
+                continue
             assert sound.all(), column

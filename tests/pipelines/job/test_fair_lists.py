@@ -72,7 +72,7 @@ def test_sheets_name_a_farms_own_categories_and_its_open_defects(tmp_path):
     assert focus.groupby("holding_id")["risk"].sum().mean() == pytest.approx(0.5, rel=0.1)
     visits = pd.read_csv(tmp_path / "inspections.csv", dtype={"holding_id": str})
     failed = visits.groupby("holding_id")["violation"].last()
-    sheets = (out / "sheets/BE/visits.html").read_text(encoding="utf-8").split("<article>")[1:]
+    sheets = (out / "sheets/BE/visits.html").read_text(encoding="utf-8").split("<article")[1:]
     assert len(sheets) == 100
     for sheet in sheets:
         [holding], [named] = (
