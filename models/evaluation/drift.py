@@ -8,6 +8,7 @@ import pandas as pd
 from features.catalogue import describe
 
 DRIFT = 0.1  # the usual line for the population stability index
+_FITTED = ("dynamics", "shrunk_rates")
 _SLIP = 0.05  # of a value, or of the spread between holdings
 
 
@@ -28,18 +29,19 @@ class Drift:
 def drifted(features: pd.DataFrame, old_features: pd.DataFrame) -> list[Drift]:
     """Features whose distribution moved by a population stability index over 0.1.
 
-    Both frames are indexed by holding. Left out are patterns, of which each model has its own, and
-    what moves with time alone.
+    Both frames are indexed by holding. Left out is what each model fits anew, and what moves with
+    time alone.
     """
     rows = []
     for name in features.columns.intersection(old_features.columns):
         now, before = features[name], old_features[name]
         feature, is_number = describe(name), now.dtype == float
-        if feature.group == "dynamics" or feature.ages or is_number != (before.dtype == float):
+        if feature.group in _FITTED or feature.ages or is_number != (before.dtype == float):
             continue
         both = pd.concat([before, _without_slips(now, before) if is_number else now])
         if both.dtype == float:
             cuts = np.unique(both.quantile(np.arange(1, 10) / 10).dropna())
+            cuts += _SLIP / 2 * np.abs(cuts)  # clear of a value that many holdings nearly share
             bins = np.where(both.isna(), 0, np.searchsorted(cuts, both) + 1)
         else:
             bins = pd.factorize(both)[0] + 1

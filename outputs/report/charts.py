@@ -49,6 +49,7 @@ def backtest_chart(evidence: Evidence, names: dict[str, str]) -> Markup:
     else:
         calibration.set_visible(False)
     for axes in figure.axes:
+        axes.locator_params(nbins=5)
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     return embed(figure, "Violations found against visits made, and found against predicted risk")

@@ -20,7 +20,11 @@ def test_a_leap_day_and_passing_time_are_no_drift():
     assert drifted(farms(1096, 6)[::-1], farms(1095, 5)) == []
 
 
-def test_a_changed_unit_and_lost_values_are():
+def test_nor_is_it_when_holdings_swap_their_values():
+    assert drifted(farms(1096, 6)[::-1].reset_index(drop=True), farms(1095, 5)) == []
+
+
+def test_a_changed_unit_and_lost_values_are_drift():
     before = farms(1095, 5)
     now = before.assign(death_per_year=before["death_per_year"] * 3)
     now.loc[:300, "late_share"] = np.nan
