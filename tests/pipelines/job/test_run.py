@@ -119,7 +119,7 @@ def test_row_order_and_threads_change_nothing(finished, tmp_path):
         finished.extracts, tmp_path / "in", lambda _, t: t.sample(frac=1, random_state=0)
     )
     out = run_job(shuffled, tmp_path / "run", {"machine": {"threads": 1, "memory_mb": 300}})
-    for name in ("scores", "plan", "backtest", "features/cattle", "explanations/cattle"):
+    for name in ("scores", "plan", "backtest", "focus", "features/cattle", "explanations/cattle"):
         ours, theirs = (pd.read_parquet(run / f"{name}.parquet") for run in (out, finished.out))
         pd.testing.assert_frame_equal(ours, theirs, check_exact=True)
 
@@ -150,7 +150,7 @@ def test_deleting_later_records_changes_no_feature_and_no_score(finished, tmp_pa
         run_job(folder, tmp_path / f"run{k}", as_of=date.fromisoformat(day))
         for k, folder in enumerate([finished.extracts, cut])
     ]
-    for name in ("features/cattle", "features/pigs", "scores", "plan", "backtest"):
+    for name in ("features/cattle", "features/pigs", "scores", "plan", "backtest", "focus"):
         whole, part = (pd.read_parquet(run / f"{name}.parquet") for run in runs)
         pd.testing.assert_frame_equal(whole, part, check_exact=True)
 
