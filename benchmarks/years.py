@@ -25,9 +25,9 @@ from models.planning.tours.booking import visits_that_days_hold
 from models.planning.tours.team import month_of
 from models.planning.urgency import candidates
 from models.planning.year import open_ledger, take_duties, take_reports, with_capacity_of_days
-from models.rules import RULES, lottery
+from models.rules import lottery, rivals
 from pipelines.job.delivery import read_delivery
-from pipelines.job.inputs import gather_inputs
+from pipelines.job.inputs import Inputs, gather_inputs
 from pipelines.job.planning import Duties, choose_and_book, find_duties, match_reports
 from pipelines.job.request import Request
 from pipelines.settings import Settings
@@ -36,12 +36,13 @@ from registries.simulation import World, simulate
 SETTINGS = Settings.model_validate({"tours": {"spare_share": 0}})
 
 
-def first_duties(extracts: Path, as_of: date) -> Duties:
+def first_duties(extracts: Path, as_of: date) -> tuple[Duties, Inputs]:
     request = Request(extracts, extracts, as_of=as_of, model=extracts)  # builds no past years
     delivery = read_delivery(request, SETTINGS)
     with delivery.database:
         reports = match_reports(delivery, request, SETTINGS, None)
-        return find_duties(reports, gather_inputs(delivery, request, SETTINGS), SETTINGS)
+        inputs = gather_inputs(delivery, request, SETTINGS)
+    return find_duties(reports, inputs, SETTINGS), inputs
 
 
 def with_tours(duties: Duties, farms: pd.DataFrame) -> tuple[list[str], Counter[tuple[str, date]]]:
@@ -109,18 +110,20 @@ def _with_random_share(holdings: list[str]) -> list[str]:
     return list(dict.fromkeys(mixed))
 
 
-def lists_of(run: Path, chance: pd.Series) -> dict[str, pd.DataFrame]:
+def lists_of(run: Path, inputs: Inputs, chance: pd.Series) -> dict[str, pd.DataFrame]:
     """Each as `candidates` gives it. The rule is the one that truly is best in this world."""
     scores = pd.read_parquet(run / "details" / "farms.parquet")
     farms = candidates(scores)
     by_lot = farms.iloc[lottery(farms.index, "lot").argsort()]
-    features = pd.concat(map(pd.read_parquet, run.glob("features/*")), ignore_index=True)
-    ruled = []
-    for rule in RULES.values():
-        score = rule.score(features).groupby(features["holding_id"]).max()
-        ruled.append(
-            by_lot.loc[score[by_lot.index].sort_values(ascending=False, kind="stable").index]
-        )
+    rules = pd.concat(
+        pd.DataFrame(rivals(snapshot, SETTINGS.features), snapshot.holding_ids)
+        for snapshot in inputs.snapshots.values()
+    )
+    rules = rules.groupby(level=0).max().loc[by_lot.index]
+    ruled = [
+        by_lot.loc[own.sort_values(ascending=False, kind="stable").index]
+        for _, own in rules.items()
+    ]
     best = max(ruled, key=lambda own: chance.reindex(own.index[: len(own) // 10]).mean())
     return {"lot": by_lot, "rule": best, "index": farms}
 
@@ -134,7 +137,8 @@ def play(world: World, folder: Path) -> pd.DataFrame:
     subprocess.run(command, capture_output=True, check=True)
     truth = pd.read_csv(extracts / "truth" / "holdings.csv", dtype={"holding_id": str})
     chance = truth.groupby("holding_id")["violation_probability"].sum()
-    duties, lists = first_duties(extracts, world.as_of), lists_of(run, chance)
+    duties, inputs = first_duties(extracts, world.as_of)
+    lists = lists_of(run, inputs, chance)
     owed = {duty.holding_id for duty in duties.ledger.duties if duty.state == "unplanned"}
     rows = {}
     played = {name: with_tours(duties, farms) for name, farms in lists.items()}

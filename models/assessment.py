@@ -19,7 +19,7 @@ from models.evaluation.drift import Drift, drifted
 from models.evaluation.inspectors import InspectorSpread, inspector_spread
 from models.explanation.drivers import Drivers, find_drivers
 from models.explanation.farm_details import farm_details
-from models.explanation.reasons import group_totals, main_reasons
+from models.explanation.reasons import main_reasons, topic_points
 from models.focus import category_risks, first_categories
 from models.index import rank, within_cantons
 from models.learning import Learned, SpeciesModel
@@ -64,19 +64,19 @@ def assess(
     index, visits = model.index, past.visits[past.as_of]
     ranking = rank(index, snapshot, training)
     listed = within_cantons(ranking)
-    totals = group_totals(listed.explanations)
+    totals, start = topic_points(listed.explanations)
     today = audit_groups(snapshot).assign(score=ranking.scores["score"])
     if len(earlier_features):
         earlier_features = earlier_features.set_index("holding_id")
     focus = category_risks(model.focus, snapshot, visits, ranking.scores["risk"])
-    farms = farm_details(listed, totals, snapshot, places, past.as_of)
+    farms = farm_details(listed, start, snapshot, places, past.as_of)
     return Assessment(
         name,
         model,
         ranking.features,
         ranking.explanations,
         farms.assign(standing=model.standing).join(first_categories(focus), on="holding_id"),
-        main_reasons(listed, snapshot).assign(species=name),
+        main_reasons(listed, totals, snapshot).assign(species=name),
         find_drivers(index, listed, totals, training.seed),
         audit(today, learned.trials, index.ranker, training.seed),
         dairy_bias(learned.trials, index.ranker, training.seed),

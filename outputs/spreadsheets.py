@@ -1,6 +1,6 @@
 """CSV and Excel files in which text stays text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -37,7 +37,7 @@ class SheetColumn:
 
 
 def write_workbook(
-    path: Path, sheets: dict[str, Sequence[SheetColumn]], notes: tuple[str, Sequence[str]]
+    path: Path, sheets: Mapping[str, Sequence[SheetColumn]], notes: tuple[str, Sequence[str]]
 ) -> None:
     """Tables with filters, a frozen header and a print set-up, then a sheet of notes."""
     import xlsxwriter

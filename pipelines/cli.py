@@ -12,7 +12,7 @@ from pipelines.commands.alarms import alarms
 from pipelines.commands.behaviour import behaviour
 from pipelines.commands.check import check
 from pipelines.commands.describe import describe_run
-from pipelines.commands.finished import explain, reveal, verify
+from pipelines.commands.finished import compare, explain, reveal, verify
 from pipelines.commands.init import init
 from pipelines.commands.options import may_show_records, say
 from pipelines.commands.patterns import patterns
@@ -21,6 +21,7 @@ from pipelines.commands.routes import routes
 from pipelines.commands.run import demo, features, run
 from pipelines.commands.schedule import schedule
 from pipelines.commands.simulate import simulate
+from pipelines.commands.statistics import statistics
 from pipelines.commands.study import study
 from pipelines.failures import without_message
 from registries.errors import UserError
@@ -37,7 +38,18 @@ def sensors() -> None:
     """Behaviour, health alarms and herd patterns from sensors."""
 
 
-for command in (demo, run, features, explain, verify, schedule, study, simulate):
+for command in (
+    demo,
+    run,
+    features,
+    explain,
+    compare,
+    statistics,
+    verify,
+    schedule,
+    study,
+    simulate,
+):
     farmrisk.add_command(command)
 for command in (check, init, pseudonymise, reveal, routes, describe_run):
     farmrisk.add_command(command)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from outputs.lists.cantons import write_canton
+from outputs.locale.languages import Language
 from outputs.stored.run import StoredRun
 from pipelines.folders import new_folder
 from pipelines.settings import load_settings
@@ -18,7 +19,7 @@ def write_revealed(
     codebook: Path,
     canton: str | None,
     contacts: Path | None,
-    language: str | None,
+    language: Language | None,
     config: Path | None,
 ) -> None:
     stored, settings = StoredRun.open(run), load_settings(config, None)
@@ -43,4 +44,4 @@ def write_revealed(
         for name, farm_list in cantons.items():
             real = replace(farm_list.renamed(numbers), own_codes=settings.own_codes)
             real = real if people is None else replace(real, contacts=people)
-            write_canton(draft, name, real, stored.translator(name, language))
+            write_canton(draft, name, real, stored.lists.translator(name, language))

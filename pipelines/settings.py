@@ -13,7 +13,7 @@ from features.settings import FeatureSettings
 from models.planning.settings import PlanSettings
 from models.planning.tours.settings import TourSettings
 from models.settings import ModelSettings, TrainingSettings
-from outputs.locale.languages import Language
+from outputs.lists.settings import ListSettings
 from registries.countries import COUNTRIES, NONE, Country, CountryCode
 from registries.errors import UserError
 from registries.settings import InputSettings, TableMapping
@@ -21,15 +21,6 @@ from registries.settings import InputSettings, TableMapping
 
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class ListSettings(_Section):
-    language: Language = "en"
-    canton_language: dict[str, Language] = {}
-    own_codes: bool = False
-
-    def language_of(self, canton: str) -> str:
-        return self.canton_language.get(canton, self.language)
 
 
 class ScheduleSettings(_Section):

@@ -33,7 +33,7 @@ class Drivers:
 
 
 def find_drivers(index: Index, ranking: Ranking, totals: pd.DataFrame, seed: int) -> Drivers | None:
-    """`totals` is from `group_totals`. A rule has no drivers to find."""
+    """`totals` is from `topic_points`. A rule has no drivers to find."""
     if index.trained is None or ranking.explained.empty:
         return None
     encoding, names = index.trained.encoding, ranking.explained.columns.tolist()

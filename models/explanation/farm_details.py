@@ -14,12 +14,12 @@ _LEAST_LOADS = 2
 
 def farm_details(
     ranking: Ranking,
-    totals: pd.DataFrame,
+    start: pd.Series,
     snapshot: Snapshot,
     places: pd.DataFrame,
     as_of: date,
 ) -> pd.DataFrame:
-    """Scores, SHAP totals by group, herd facts, the herd by month and where the data is thin."""
+    """Scores and their start, herd facts, the herd by month, and where the data is thin."""
     day, place, feature = pd.Timestamp(as_of), places.loc[snapshot.holding_ids], snapshot.feature
     loads = feature("loads_in_per_year") + feature("loads_out_per_year").fillna(0)
     yearly = snapshot.features.filter(items=["declared_head_count", "livestock_units", "area_ha"])
@@ -31,7 +31,7 @@ def farm_details(
             "lat": place["lat"],
             "lon": place["lon"],
             "last_visit_on": day - pd.to_timedelta(feature("days_since_visit"), "D"),
-            "base_value": ranking.explanations["base_value"],
+            "base_value": start,
             "thin_herd": (feature("animal_years") < _LEAST_ANIMAL_YEARS) | (loads < _LEAST_LOADS),
             "thin_age": place["opened_on"] > day - pd.DateOffset(years=1),
             "thin_census": yearly.isna().all(axis=1) & bool(yearly.shape[1]),
@@ -40,5 +40,5 @@ def farm_details(
     )
     facts = snapshot.features.filter(items=FARM_FACTS + snapshot.species.sheet_facts)
     months = pd.DataFrame(snapshot.series.months, snapshot.holding_ids).add_prefix("month_")
-    parts = [ranking.scores, about, totals.add_prefix("group_"), facts, months]
+    parts = [ranking.scores, about, facts, months]
     return pd.concat(parts, axis=1).reset_index()

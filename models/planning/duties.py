@@ -166,26 +166,36 @@ def _follow_ups(ledger: Ledger, settings: PlanSettings) -> Iterator[Duty]:
             yield Duty(*about, one.inspected_on, due_on, ledger.plan_from, one.severity)
 
 
-def _basic_visits(
+def basic_clocks(
     ledger: Ledger,
     holdings: Mapping[str, Holding],
     trips: Mapping[str, list[Trip]],
     settings: PlanSettings,
-) -> Iterator[Duty]:
-    """Each interval's next one. A draft also has the one after a visit that it assumes made."""
-    assumed = {
-        duty.key
-        for duty in ledger.duties
-        if duty.visit_id and ledger.assumes_made(ledger.visits[duty.visit_id])
-    }
+) -> Iterator[tuple[Duty, int]]:
+    """Each interval's next basic visit, and its length in years."""
     for holding in holdings.values():
         for species, years in intervals_of(holding, settings).items():
             visited = (trip.day for trip in trips[holding.holding_id] if species in trip.restarts)
             unvisited = max(ledger.records_from[holding.canton], holding.opened_on or date.min)
             since = max(visited, default=unvisited)
             about = holding.holding_id, "due", species
-            duty = Duty(*about, since, add_months(since, 12 * years), ledger.plan_from)
-            yield duty
-            if duty.key in assumed:
-                since = max(duty.due_on, ledger.as_of)
-                yield replace(duty, arose_on=since, due_on=add_months(since, 12 * years))
+            yield Duty(*about, since, add_months(since, 12 * years), ledger.plan_from), years
+
+
+def _basic_visits(
+    ledger: Ledger,
+    holdings: Mapping[str, Holding],
+    trips: Mapping[str, list[Trip]],
+    settings: PlanSettings,
+) -> Iterator[Duty]:
+    """A draft also has the one after a visit that it assumes made."""
+    assumed = {
+        duty.key
+        for duty in ledger.duties
+        if duty.visit_id and ledger.assumes_made(ledger.visits[duty.visit_id])
+    }
+    for duty, years in basic_clocks(ledger, holdings, trips, settings):
+        yield duty
+        if duty.key in assumed:
+            since = max(duty.due_on, ledger.as_of)
+            yield replace(duty, arose_on=since, due_on=add_months(since, 12 * years))

@@ -1,13 +1,13 @@
 """What a canton's files are made from, and that put into words."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import compress
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from features.catalogue import describe
 from models.planning.tours.settings import TourSettings
 from outputs.locale.translator import Translator
 from registries.checks.gaps import Gap
@@ -64,9 +64,15 @@ class FarmList:
             for canton in sorted(canton_of.unique())
         }
 
-    def without_plan(self) -> "FarmList":
-        """For answering a farmer, who must learn of no planned visit and no complaint."""
-        return replace(self, plan=self.plan[:0], duties=self.duties[:0])
+    def of_canton_of(self, holding: str) -> "FarmList":
+        """With the lists that the holding is on."""
+        own = self.farms[self.farms["holding_id"] == holding]
+        return replace(self, farms=self.farms.merge(own[["canton", "species"]]))
+
+    @property
+    def open_duties(self) -> pd.DataFrame:
+        is_open = self.duties["state"].isin(["planned", "unplanned", "later"])
+        return self.duties[is_open].sort_values(["due_on", "holding_id"])
 
     def renamed(self, numbers: dict[str, str]) -> "FarmList":
         """With other numbers for its holdings and inspectors."""
@@ -81,66 +87,37 @@ class FarmList:
         return replace(self, **changed)
 
 
-def worded_farms(farm_list: FarmList, _: Translator) -> pd.DataFrame:
-    """The farms in list order, with their next visit or else their last, and a `note`."""
-    plan = farm_list.plan.sort_values(
-        ["completed_on", "due_on"], ascending=[False, True], na_position="first"
-    )
-    visit = plan[["holding_id", "ground", "announced", "due_on", "completed_on"]]
-    farms = farm_list.farms.merge(visit.drop_duplicates("holding_id"), how="left")
-    farms = farms.sort_values(["species", "canton_rank"])
+def thin_notes(farms: pd.DataFrame, _: Translator) -> pd.Series:
+    """Where a farm's data is thin."""
     notes = {
         "thin_herd": _("Few animals or movements on record, so its rates are uncertain."),
         "thin_age": _("Opened less than a year ago."),
         "thin_census": _("No recent farm census."),
         "thin_visits": _("No past visit on record."),
     }
-    owed = _duty_notes(farm_list.duties, _)
-    farms["note"] = pd.Series(
-        [owed.get(key, "") for key in farms["holding_id"]], farms.index, "str"
-    )
-    for flag, note in notes.items():
-        farms.loc[farms[flag], "note"] += f"{note} "
-    farms["note"] = farms["note"].str.strip()
-    return farms.reset_index(drop=True)
+    flags = farms[list(notes)].to_numpy(bool).tolist()
+    return pd.Series([" ".join(compress(notes.values(), row)) for row in flags], farms.index, "str")
 
 
-def _duty_notes(duties: pd.DataFrame, _: Translator) -> dict[str, str]:
-    notes: dict[str, str] = defaultdict(str)
-    for duty in duties[duties["state"].isin(["planned", "unplanned"])].itertuples():
-        if duty.ground == "complaint":
-            notes[duty.holding_id] += f"{complaint_text(duty.arose_on, duty.note, _)} "
-        if duty.state == "unplanned":
-            owed = {"ground": _.term(duty.ground), "day": _.day(duty.due_on)}
-            notes[duty.holding_id] += (
-                _("Owed by {day}, but not in the plan: {ground}.", **owed) + " "
-            )
-    return dict(notes)
+def ties(farms: pd.DataFrame) -> pd.Series:
+    """Whether a farm shares its score with another of its list, so that a lottery placed it."""
+    return farms.duplicated(["canton", "species", "score"], keep=False)
+
+
+def visit_results(visits: pd.DataFrame, _: Translator) -> pd.Series:
+    results = np.full(len(visits), _("no violation"), object)
+    results[visits["violation"].isna().to_numpy()] = _("result not known")
+    found = visits["violation"].to_numpy(bool, na_value=False)
+    results[found] = [
+        _("violation") + (": " + ", ".join(map(_.term, findings)) if len(findings) else "")
+        for findings in visits.loc[found, "findings"]
+    ]
+    return pd.Series(results, visits.index, "str")
 
 
 def complaint_text(received_on: date, note: str | None, _: Translator) -> str:
     heading = _("Complaint of {day}", day=_.day(received_on))
     return f"{heading}." if pd.isna(note) else f"{heading}: {note}"
-
-
-def worded_reasons(farm_list: FarmList, farms: pd.DataFrame, _: Translator) -> pd.DataFrame:
-    """`label`, `own` and `peers` as text, and `row`, the position in `farms`."""
-    keys = ["holding_id", "species"]
-    reasons = farms[keys].reset_index(names="row").merge(farm_list.reasons, on=keys)
-    names = reasons["feature"].unique()
-    units = reasons["feature"].map({name: describe(name).unit for name in names})
-    peers = _.values(reasons["peer_value"], units).where(reasons["peer_value"].notna())
-    return reasons.assign(
-        label=reasons["feature"].map({name: _.feature(name) for name in names}).astype("str"),
-        own=_.terms(reasons["category"]).fillna(_.values(reasons["value"], units)),
-        peers=_.terms(reasons["peer_category"]).fillna(peers),
-    )
-
-
-def sentences(reasons: pd.DataFrame, _: Translator) -> pd.Series:
-    """Such as "Deaths per 100 animal-years: 9.1; similar farms 2.4"."""
-    comparison = ("; " + _("similar farms") + " " + reasons["peers"]).fillna("")
-    return reasons["label"] + ": " + reasons["own"] + comparison
 
 
 def cautions(farm_list: FarmList, _: Translator) -> list[str]:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -38,6 +39,8 @@ TERMS = {
     "due": "due",
     "complaint": "complaint",
     "outside": "outside the plan",
+    "urgent": "urgent",
+    "normal": "normal",
     "minor": "minor",
     "substantial": "substantial",
     "severe": "severe",
@@ -78,6 +81,7 @@ def _separators(language: str) -> tuple[str, str]:
 @dataclass(frozen=True)
 class Translator:
     language: str = "en"
+    labels: Mapping[str, str] = field(default_factory=dict)  # the office's, by code in lower case
 
     def __call__(self, text: str, **slots: object) -> str:
         translated = text and _translations(self.language).gettext(text)  # "" finds the header
@@ -90,6 +94,8 @@ class Translator:
 
     def term(self, code: str) -> str:
         """A code or category. Patterns may be numbered, as in "summer dip 2"."""
+        if label := self.labels.get(code.lower()):
+            return label
         stem = re.sub(r" \d\Z", "", code)
         spaced = stem.replace("_", " ")
         known = spaced in catalogue("de")  # every catalogue has the same keys
@@ -138,6 +144,14 @@ class Translator:
             text = text.rstrip("0").rstrip(".")
         thousands, decimal = _separators(self.language)
         return text.replace(",", thousands).replace(".", decimal) + ("%" if unit == "share" else "")
+
+    def count(self, count: float) -> str:
+        return self.value(count, "count").replace("-", "−")
+
+    def points(self, points: float, sign: str = "") -> str:
+        """With "+" as `sign`, a change of points."""
+        text = f"{round(points, 1) + 0:{sign}.1f}".replace("-", "−")
+        return text.replace(".", _separators(self.language)[1])
 
     def values(self, values: pd.Series, units: pd.Series) -> pd.Series:
         """`value` for many, each distinct one formatted once."""

@@ -10,8 +10,7 @@ from features.catalogue import describe
 from features.farm.declarations import FARM_FACTS
 from models.defects import open_defects
 from models.focus import LOOK_AT
-from outputs.lists.browser import visit_results
-from outputs.lists.farm_list import FarmList, complaint_text
+from outputs.lists.farm_list import FarmList, complaint_text, visit_results
 from outputs.locale.translator import Translator
 from registries.species import species_named
 

@@ -1,5 +1,6 @@
 """The tables of a run's folder: write them, and open a finished run."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,7 @@ from models.planning.rows import from_frame, to_frame
 from models.planning.tours.settings import TourSettings
 from models.planning.views import plan_of
 from outputs.lists.farm_list import FarmList
-from outputs.locale.translator import Translator
+from outputs.lists.settings import ListSettings
 from outputs.stored import run_format_1
 from outputs.stored.formats import RUN, file_hash
 from outputs.stored.manifest import Manifest
@@ -72,19 +73,19 @@ class StoredRun:
     def open(cls, folder: Path) -> "StoredRun":
         return cls(folder, RUN.read(folder, Manifest))
 
-    def translator(self, canton: str, language: str | None = None) -> Translator:
-        lists = self.manifest.settings["lists"]
-        return Translator(language or lists["canton_language"].get(canton, lists["language"]))
+    @property
+    def lists(self) -> ListSettings:
+        return TypeAdapter(ListSettings).validate_python(self.manifest.settings["lists"])
 
-    def table(self, name: str, holding: str | None = None) -> pd.DataFrame:
+    def table(self, name: str, holdings: Sequence[str] | None = None) -> pd.DataFrame:
         path = self.folder / name
         if not path.is_file() or file_hash(path) != self.manifest.files.get(name):
             raise UserError(
                 f"{path} is missing or has changed. `farmrisk verify` lists all damage."
             )
         table = pq.ParquetFile(path).read()
-        if holding is not None:
-            table = table.filter(pc.equal(table["holding_id"], holding))
+        if holdings is not None:
+            table = table.filter(pc.is_in(table["holding_id"], pa.array(holdings, pa.string())))
         frame = table.to_pandas(date_as_object=False)
         frame = frame.astype({name: "Int64" for name in frame if name in _WHOLE_OR_EMPTY})
         return frame.astype(dict.fromkeys(frame.select_dtypes("datetime"), "datetime64[us]"))
@@ -111,16 +112,17 @@ class StoredRun:
             **{part: from_frame(kind, self.table(name)) for part, (kind, name) in _LEDGER.items()},
         )
 
-    def farm_list(self, holding: str | None = None) -> FarmList:
-        tables = {}
-        if self.manifest.format_version == 1:
-            views = {"plan": plan_of(self.ledger), "duties": to_frame(Duty, self.ledger.duties)}
-            tables = {n: v[v["holding_id"] == holding] if holding else v for n, v in views.items()}
-        tables |= {
-            n: self.table(name, holding) for n, name in _FARM_LIST.items() if n not in tables
-        }
-        if self.manifest.format_version == 1:
+    def farm_list(self, holdings: Sequence[str] | None = None) -> FarmList:
+        """With `holdings`, it has the reasons and past visits of these alone."""
+        tables = {name: self.table(_FARM_LIST[name], holdings) for name in ("reasons", "visits")}
+        tables["farms"] = self.table(_FARM_LIST["farms"])
+        if self.manifest.format_version > 1:
+            tables |= {name: self.table(_FARM_LIST[name]) for name in ("plan", "duties")}
+        else:
+            shares = {s: self.table(species_file("explanations", s)) for s in self.manifest.species}
             tables |= run_format_1.with_later_columns(tables["farms"], tables["visits"])
+            tables |= run_format_1.by_topic(tables["farms"], tables["reasons"], shares)
+            tables |= {"plan": plan_of(self.ledger), "duties": to_frame(Duty, self.ledger.duties)}
         why = {name: about.why for name, about in self.manifest.species.items()}
         return FarmList(
             self.manifest.as_of,

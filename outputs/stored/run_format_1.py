@@ -5,7 +5,9 @@ from datetime import date, timedelta
 
 import pandas as pd
 
+from features.catalogue import describe
 from features.window import add_months
+from models.explanation.reasons import topic_points
 from models.planning.ledger import ADDITIONAL, Decision, Duty, Ledger, Record, Visit, by_holding
 from models.planning.numbers import VisitNumbers
 from models.planning.rows import from_frame
@@ -68,6 +70,24 @@ def with_later_columns(farms: pd.DataFrame, visits: pd.DataFrame) -> dict[str, p
     unknown = dict.fromkeys(["standing", "look_at_1", "look_at_2", "look_at_3"])
     severities = [[None] * len(findings) for findings in visits["findings"]]
     return {"farms": farms.assign(**unknown), "visits": visits.assign(severities=severities)}
+
+
+def by_topic(
+    farms: pd.DataFrame, reasons: pd.DataFrame, explanations: dict[str, pd.DataFrame]
+) -> dict[str, pd.DataFrame]:
+    """Its reasons had single features' points, and could have the same value as the peers."""
+    keys, totals, starts = ["species", "holding_id"], {}, {}
+    for species, shares in explanations.items():
+        points, starts[species] = topic_points(shares.set_index("holding_id"))
+        totals[species] = points.stack()
+    rows = reasons.assign(topic=[describe(name).topic for name in reasons["feature"]])
+    rows = rows.join(pd.concat(totals).rename("total"), on=[*keys, "topic"])
+    equal = (rows["value"] == rows["peer_value"]) | (rows["category"] == rows["peer_category"])
+    by_rule = rows["species"].isin(farms.loc[farms["risk"].isna(), "species"])
+    rows = rows[by_rule | (~equal & (rows["total"] * rows["contribution"] > 0))]
+    rows = rows.assign(contribution=rows["total"]).sort_values([*keys, "total"], ascending=False)
+    farms = farms.drop(columns="base_value").join(pd.concat(starts).rename("base_value"), on=keys)
+    return {"farms": farms, "reasons": rows[reasons.columns]}
 
 
 def _visits(rows: pd.DataFrame) -> list[Visit]:

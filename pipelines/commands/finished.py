@@ -1,4 +1,4 @@
-"""The commands that open a finished run: `explain`, `reveal` and `verify`."""
+"""The commands that open a finished run: `explain`, `compare`, `reveal` and `verify`."""
 
 from pathlib import Path
 from typing import Any
@@ -26,31 +26,28 @@ language_option = click.option(
 @run_argument
 @click.argument("holding_id")
 @click.option("--out", type=NEW_PATH, metavar="FILE.html", help="Also write a page for the farmer.")
+@click.option("--versus", metavar="HOLDING_ID", help="Show why it stands apart from this one.")
 @language_option
 @codebook_option
-def explain(
-    run: Path, holding_id: str, out: Path | None, language: str | None, codebook: Path | None
-) -> None:
+def explain(out: Path | None, **choices: Any) -> None:
     """Show one holding's reasons."""
-    from outputs.lists.cantons import holding_text, write_holding_page
-    from outputs.stored.run import StoredRun
-    from registries.pseudonyms.codebook import as_in_run
+    from pipelines.explaining import explanation
 
-    stored = StoredRun.open(run)
-    [holding] = as_in_run(
-        [holding_id.strip()], stored.table("scores.parquet")["holding_id"], codebook
-    )
-    farm_list = stored.farm_list(holding).renamed({holding: holding_id.strip()})
-    if farm_list.farms.empty:
-        raise UserError(
-            "This run ranks no such holding. It may be closed, an abattoir or a market, "
-            "or spelled another way in scores.parquet."
-        )
-    translator = stored.translator(farm_list.farms["canton"].iloc[0], language)
     require_new_file(out, "--out")
-    click.echo(holding_text(farm_list, translator))
-    if out:
-        write_holding_page(out, farm_list, translator)
+    click.echo(explanation(out=out, **choices))
+
+
+@click.command()
+@click.argument("runs", metavar="RUN RUN", type=FOLDER, nargs=2)
+@click.option("--out", type=NEW_PATH, required=True, metavar="FILE.html")
+def compare(runs: tuple[Path, Path], out: Path) -> None:
+    """Show what another setting, capacity or week changes."""
+    from outputs.comparison.page import write_comparison
+    from outputs.stored.run import StoredRun
+
+    require_new_file(out, "--out")
+    write_comparison(out, *map(StoredRun.open, runs))
+    click.echo(f"Comparison: {out}")
 
 
 @click.command()

@@ -107,4 +107,9 @@ def _run_job(out: Path, **choices: Any) -> None:
         from pipelines.job.flow import run_flow
 
         result = run_flow(request)
-    click.echo("\n".join([*result, f"Report: {out / 'report.html'}", f"Lists:  {out / 'cantons'}"]))
+    places = (
+        f"Summary: {out / 'summary.html'}",
+        f"Report: {out / 'report.html'}",
+        f"Lists:  {out / 'cantons'}",
+    )
+    click.echo("\n".join([*result, *places]))

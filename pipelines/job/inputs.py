@@ -24,6 +24,7 @@ from registries.fieldwork.reading import Fieldwork, take_fieldwork
 from registries.overrides import read_overrides
 from registries.pseudonyms.codebook import as_in_run
 from registries.sources.files import is_synthetic
+from registries.spreadsheet_text import as_it_was
 
 MOST_SPECIES = 50
 
@@ -67,7 +68,9 @@ def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> I
     quality = assess_quality(extracts, as_of)
     overrides = read_overrides(extracts.db, request.overrides).to_pandas()
     listed = places(extracts)
-    overrides["holding_id"] = as_in_run(overrides["holding_id"], listed.index, request.codebook)
+    overrides["holding_id"] = as_in_run(
+        map(as_it_was, overrides["holding_id"]), listed.index, request.codebook
+    )
     snapshots = snapshots_at(extracts, as_of, settings)
     ranked = [holding for own in snapshots.values() for holding in own.holding_ids]
     most = 0 if request.model else settings.model.training_years

@@ -11,11 +11,13 @@ from features.farm.measures import places
 from features.inspections.measures import known_visits, recover_grounds
 from features.snapshot import Snapshot
 from models.assessment import Assessment
+from models.planning.comparison import plan_figures, side_by_side
 from models.planning.decisions import Override
 from models.planning.duties import Complaint
 from models.planning.intervals import Holding
 from models.planning.ledger import Duty, Ledger, Record, Visit
 from models.planning.notices import plan_notices
+from models.planning.outlook import Outlook, outlook_of
 from models.planning.rows import from_frame, to_frame
 from models.planning.selection import plan_visits
 from models.planning.summary import (
@@ -70,6 +72,7 @@ class Since:
 
     as_of: date
     changes: pd.DataFrame
+    figures: dict[str, tuple[float, float]]  # before and now
     outcomes: Outcomes
     again: list[Repeat]
 
@@ -81,6 +84,7 @@ class Planned:
     duties: pd.DataFrame
     summary: list[CantonPlan]
     tours: Tours
+    outlook: Outlook
     notices: list[str]
     since: Since | None
 
@@ -94,7 +98,7 @@ def match_reports(
 ) -> Reports:
     """Also gives the inspections the grounds that the ledger knows, for the labels."""
     extracts, as_of = delivery.extracts, delivery.as_of
-    holdings = _holdings(places(extracts), as_of, {})
+    holdings = holdings_of(places(extracts), as_of, {})
     if previous:
         _require_following(previous, as_of, holdings)
     visits = known_visits(extracts, as_of)
@@ -123,7 +127,7 @@ def _require_following(previous: StoredRun, as_of: date, holdings: dict[str, Hol
 
 
 def find_duties(reports: Reports, inputs: Inputs, settings: Settings) -> Duties:
-    holdings = _holdings(inputs.places, inputs.as_of, inputs.snapshots)
+    holdings = holdings_of(inputs.places, inputs.as_of, inputs.snapshots)
     overrides = from_frame(Override, inputs.overrides)
     complaints = from_frame(Complaint, inputs.complaints)
     ledger = take_duties(reports.ledger, holdings, overrides, complaints, settings.plan)
@@ -132,7 +136,7 @@ def find_duties(reports: Reports, inputs: Inputs, settings: Settings) -> Duties:
     return Duties(ledger, holdings, field, share_chosen(ledger, holdings, settings.plan))
 
 
-def _holdings(
+def holdings_of(
     listed: pd.DataFrame, as_of: date, snapshots: dict[str, Snapshot]
 ) -> dict[str, Holding]:
     species, units = defaultdict(list), dict[str, float]()
@@ -160,18 +164,31 @@ def plan_year(
     ordered = candidates(farms)
     ledger = choose_and_book(duties, ordered, settings)
     summary = summarise_plan(ledger, ordered, settings.plan)
-    since = None
-    if previous:
-        changes = changes_since(
-            previous.ledger, ledger, previous.table("scores.parquet"), farms, settings.tours.fixed
-        )
-        since = Since(
-            previous.manifest.as_of, changes, outcomes_by_ground(ledger), picked_again(ledger)
-        )
+    since = _since(previous, ledger, farms, settings) if previous else None
+    tested = sum(_tested_violations(part) for part in species)
+    outlook = outlook_of(ledger, duties.holdings, ordered, tested, settings.plan)
     unseen = int((inputs.complaints["received_on"] >= pd.Timestamp(inputs.as_of)).sum())
     notices = plan_notices(ledger, duties.holdings, summary, unseen, settings.plan)
     tours, tables = summarise_tours(ledger), (plan_of(ledger), to_frame(Duty, ledger.duties))
-    return Planned(ledger, *tables, summary, tours, notices + tours.notices, since)
+    return Planned(ledger, *tables, summary, tours, outlook, notices + tours.notices, since)
+
+
+def _since(previous: StoredRun, ledger: Ledger, farms: pd.DataFrame, settings: Settings) -> Since:
+    earlier, scores = previous.ledger, previous.table("scores.parquet")
+    return Since(
+        previous.manifest.as_of,
+        changes_since(earlier, ledger, scores, farms, settings.tours.fixed),
+        side_by_side(plan_figures(earlier, scores), plan_figures(ledger, farms)),
+        outcomes_by_ground(ledger),
+        picked_again(ledger),
+    )
+
+
+def _tested_violations(part: Assessment) -> int:
+    """In the two highest bands of risk, which are the backtest's top tenth."""
+    return sum(
+        round(band.visits * band.found.value) for band in part.model.evidence.calibration[-2:]
+    )
 
 
 def choose_and_book(duties: Duties, farms: pd.DataFrame, settings: Settings) -> Ledger:

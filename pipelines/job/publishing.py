@@ -11,11 +11,11 @@ import pandas as pd
 from features.catalogue import REVISION
 from models.assessment import Assessment
 from models.learning import Model
-from models.planning.summary import total_of
+from models.planning.summary import outcomes_by_ground, total_of
+from models.planning.tours.remarks import UNPLACED
 from models.planning.views import obligations_of
 from outputs.lists.cantons import write_canton
 from outputs.lists.farm_list import FarmList
-from outputs.locale.translator import Translator
 from outputs.report.page import headline, write_report
 from outputs.spreadsheets import write_csv
 from outputs.stored.formats import RUN
@@ -23,6 +23,7 @@ from outputs.stored.manifest import Manifest, RankedSpecies, folder_hashes, libr
 from outputs.stored.results import write_rankings
 from outputs.stored.risk_model import save_model
 from outputs.stored.run import write_farm_list, write_ledger, write_table
+from outputs.summary.page import write_summary
 from pipelines.job.inputs import Inputs
 from pipelines.job.planning import Planned
 from pipelines.settings import Settings
@@ -121,6 +122,20 @@ def write_authority_report(draft: Path, results: Results) -> None:
         settings=results.settings,
         version=version("farmrisk"),
     )
+    planned = results.planned
+    write_summary(
+        draft / "summary.html",
+        results.species,
+        total_of(planned.summary),
+        planned.outlook,
+        outcomes_by_ground(planned.ledger),
+        sum(booking.remark in UNPLACED for _, booking in planned.tours.remarked),
+        inputs.quality,
+        inputs.fates,
+        inputs.as_of,
+        inputs.synthetic,
+        results.settings.lists.translator(),
+    )
 
 
 def write_lists(draft: Path, results: Results) -> None:
@@ -128,7 +143,7 @@ def write_lists(draft: Path, results: Results) -> None:
     farm_list, settings = results.farm_list, results.settings
     cantons = sorted(farm_list.by_canton().items(), key=lambda item: -len(item[1].farms))
     jobs = [
-        partial(write_canton, draft, canton, own, Translator(settings.lists.language_of(canton)))
+        partial(write_canton, draft, canton, own, settings.lists.translator(canton))
         for canton, own in cantons
     ]
     count = min(settings.machine.thread_count, len(farm_list.farms) // _FARMS_PER_WORKER, len(jobs))

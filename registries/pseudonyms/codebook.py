@@ -10,7 +10,7 @@ from registries.database import connect
 from registries.errors import UserError, private
 from registries.parsing.reading import read_table
 from registries.schema import Column, Table
-from registries.spreadsheet_text import inert
+from registries.spreadsheet_text import as_it_was, inert
 
 CODEBOOK = Table(
     "codebook",
@@ -44,7 +44,7 @@ def read_codebook(path: Path) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as scratch, connect(Path(scratch)) as db:
         read_table(db, CODEBOOK, [path])
         rows = db.execute("FROM codebook").fetchall()
-    return {pseudonym: re.sub(r"^'(?=[-=+@])", "", number) for pseudonym, number in rows}
+    return {pseudonym: as_it_was(number) for pseudonym, number in rows}
 
 
 def as_in_run(numbers: Iterable[str], holdings: Iterable[str], codebook: Path | None) -> list[str]:

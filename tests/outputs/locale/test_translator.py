@@ -9,6 +9,8 @@ from babel.messages.extract import extract, extract_from_file
 import outputs
 from features.catalogue import FEATURES
 from features.declaration import GROUPS, SLOTS
+from models.planning.duties import NOT_IN_HOLDINGS
+from models.planning.selection import NO_CAPACITY
 from models.planning.tours import remarks
 from outputs.locale.languages import LANGUAGES
 from outputs.locale.translator import TERMS, Translator, catalogue
@@ -22,6 +24,7 @@ def english():
     texts = {feature.label for feature in FEATURES} | {group.label for group in GROUPS.values()}
     texts |= {word for words in SLOTS.values() for word in words.values()} | set(TERMS.values())
     texts |= {species.monthly_title for species in SPECIES.values()} | set(remarks.ALL)
+    texts |= {NO_CAPACITY, NOT_IN_HOLDINGS}
     for path in FOLDER.rglob("*.py"):
         texts |= {message for _, message, *_ in extract_from_file("python", path, CALLS)}
     for path in FOLDER.rglob("*.html"):  # Jinja's extractor passes over methods such as _.plural

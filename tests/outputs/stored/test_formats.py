@@ -5,7 +5,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from outputs.lists.cantons import holding_text, write_canton
+from outputs.lists.cantons import write_canton
+from outputs.reasons.text import holding_text
 from outputs.stored.manifest import differences, folder_hashes
 from outputs.stored.run import StoredRun
 from pipelines.job.recompute import recompute_scores
@@ -23,8 +24,8 @@ def test_a_stored_run_verifies_explains_scores_and_can_be_followed(folder, tmp_p
     verdict = recompute_scores(run.folder, extracts)
     assert "corrected since: in_bts, " in verdict  # the cows' programmes counted for the pigs
     assert "death" not in verdict and "violation" not in verdict
-    translator = run.translator(scores["canton"][0])
-    assert "rank 1 of" in holding_text(run.farm_list(scores["holding_id"][0]), translator)
+    translator = run.lists.translator(scores["canton"][0])
+    assert "rank 1 of" in holding_text(run.farm_list(), scores["holding_id"][0], translator)
     write_canton(tmp_path, scores["canton"][0], run.farm_list(), translator)
     again = run_job(extracts, tmp_path / "run", model=run.folder, previous=run.folder)
     keys = ["species", "holding_id"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from outputs.lists.cantons import holding_text
+from outputs.reasons.text import holding_text
 from outputs.stored.run import StoredRun
 from registries.errors import UserError
 from tests.running import run_job
@@ -58,7 +58,9 @@ def test_grounds_are_recovered_and_a_note_reaches_its_canton_alone(first, tmp_pa
     assert {name.partition("/")[0] for name in telling} == {"cantons", "sheets"}
     assert "note" not in pd.read_parquet(out / "obligations.parquet")
     stored = StoredRun.open(out)
-    assert "omplaint" not in holding_text(stored.farm_list(complaint[0]), stored.translator("BE"))
+    assert "omplaint" not in holding_text(
+        stored.farm_list(), complaint[0], stored.lists.translator()
+    )
 
     (extracts / "complaints.csv").unlink()
     again = run_job(extracts, tmp_path / "again", as_of=date(2025, 1, 21), previous=out)

@@ -108,7 +108,7 @@ def test_explain_gives_reasons_with_peers_and_a_page_for_one_farm(finished, tmp_
     first, second = finished.scores["holding_id"][:2]
     result = farmrisk("explain", finished.out, first, "--out", tmp_path / "farm.html")
     assert "rank 1 of" in result.stdout
-    assert "; similar farms " in result.stdout
+    assert " on similar farms" in result.stdout
     page = text_of(tmp_path / "farm.html")
     assert (first in page, second in page, '"unannounced"' in page) == (True, False, False)
     assert farmrisk("explain", finished.out, "nobody").returncode == 2

@@ -1,0 +1,1 @@
+"""priority.html: a canton's list, map and calendar, drawn in the browser."""
