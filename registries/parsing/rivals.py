@@ -16,7 +16,7 @@ def other_meanings(db: Database, rules: Rules, rival: Country, part: Part) -> It
     """One example for each column."""
     for cell in part.cells:
         name, own = cell.column.name, rules.mapping.codes.get(cell.column.name, {})
-        if name == "east" and value_of(db, "SELECT count(east) FROM holdings"):
+        if name == "east" and value_of(db, f"SELECT count(east) FROM {rules.table.name}"):
             yield "`east` and `north` would be on the Swiss grid"
         elif cell.column.kind == "date" and _changes_day(db, rival, part, cell):
             yield f"a time in `{name}` would fall on another day"

@@ -9,7 +9,12 @@ from tests.registries.test_input_commands import call
 from tests.tables import extracts, write
 
 TABLES = {
-    "holdings": "holding_id,canton,lat,lon\nA,LI,47.0667,9.5\nB,LI,47.2333,9.5417\nC,LI,46.9,7.4\nD,BE,47,7",
+    "holdings": """
+        holding_id,canton,lat,lon
+        A,LI,47.0667,9.5
+        B,LI,47.2333,9.5417
+        C,LI,46.9,7.4
+        D,BE,47,7""",
     "inspectors": "inspector_id,canton,lat,lon\nI,LI,47.14,9.52",
 }
 
