@@ -64,7 +64,8 @@ def cost(work: Callable[[], int], postmaster: psutil.Process) -> list[float]:
 def main(work: Path, server: Server) -> None:
     country = Path(sys.argv[1]).resolve() if sys.argv[1:] else work / "country"
     if not sys.argv[1:]:
-        farmrisk("simulate", country, "--holdings", 55000, "--seed", 2027, "--herd-scale", 0.8)
+        world = "--holdings", 55000, "--seed", 2027, "--herd-scale", 0.8, "--only-cattle-and-pigs"
+        farmrisk("simulate", country, *world)
     (extracts := work / "extracts").mkdir()
     for table in ("holdings", "inspections", "cattle_events"):
         (extracts / f"{table}.csv").symlink_to(country / f"{table}.csv")

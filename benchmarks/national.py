@@ -106,7 +106,8 @@ def agreement(ours: Path, theirs: Path) -> float:
 def main(work: Path) -> None:
     extracts = Path(sys.argv[1]) if sys.argv[1:] else work / "extracts"
     if not sys.argv[1:]:
-        farmrisk("simulate", extracts, "--holdings", 55000, "--seed", 2027, "--herd-scale", 0.8)
+        world = "--holdings", 55000, "--seed", 2027, "--herd-scale", 0.8, "--only-cattle-and-pigs"
+        farmrisk("simulate", extracts, *world)
     farmrisk("demo", "--out", work / "demo")  # compiles and caches, as any first run does
     whole = farmrisk("run", extracts, "--out", work / "run")
     manifest = json.loads((work / "run" / "manifest.json").read_text())

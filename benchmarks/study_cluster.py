@@ -14,7 +14,7 @@ import pandas as pd
 
 from registries.simulation import World, simulate
 
-WORLD = World(holdings=10_000, herd_scale=0.3)
+WORLD = World(holdings=10_000, herd_scale=0.3, only_cattle_and_pigs=True)
 REPEATS = 12
 _LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 

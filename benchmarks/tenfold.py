@@ -18,6 +18,7 @@ if __name__ == "__main__":
                 extracts,
                 "--holdings",
                 55000,
+                "--only-cattle-and-pigs",
                 "--seed",
                 2027,
                 "--herd-scale",

@@ -42,7 +42,8 @@ class Run:
         if self.manifest["synthetic"]:
             lines.append("Synthetic data: no figure here is evidence about real farms.")
         for name, about in self.manifest["species"].items():
-            lines.append(f"{name}: {about['holdings']:,} holdings. {about['why']}")
+            lines.append(f"{name}: {about['holdings']:,} holdings, ranked by {about['ranker']}")
+        lines.append("Its report.html says how far each list can be trusted.")
         return "\n  ".join(lines)
 
     @cached_property

@@ -19,9 +19,17 @@ REVISION = 2  # raised in a release that corrects the values of any feature
 # In the order of a model's columns, on which its trees depend.
 SECTIONS = {
     "Every species": (*farm.YEARLY, *inspections.FEATURES, *farm.INDICATORS, *history.FEATURES),
-    "Cattle and pigs": (*network.FEATURES, *movements.FEATURES),
-    "Cattle": (*individual.HERD, *farm.ABORTION_TESTS, *individual.TRENDS),
-    "Pigs": batch.FEATURES,
+    "Every species with movements": (*network.FEATURES, *movements.FEATURES),
+    "Cattle, and others that are traced singly": (
+        *individual.HERD,
+        *farm.ABORTION_TESTS,
+        *individual.TRENDS,
+    ),
+    "Pigs, and others that move in batches": batch.FEATURES,
+    "In place of the names for cattle and pigs": (
+        *individual.IN_GENERAL_WORDS,
+        *batch.IN_GENERAL_WORDS,
+    ),
 }
 FEATURES = tuple(feature for section in SECTIONS.values() for feature in section)
 

@@ -45,7 +45,6 @@ class Feature:
 
 
 PERCENTILES = (5, 25, 50, 75, 95)
-CALF_DAYS, YOUNG_DAYS = 160, 365  # the ages up to which an animal is a calf, and young
 HERD_CLASSES = {
     "cows": "cows",
     "heifers": "heifers over 1 year",
@@ -55,15 +54,28 @@ HERD_CLASSES = {
     "young_males": "males of 161 to 365 days",
     "male_calves": "male calves",
 }
-_FLOWS = {"pigs_in": "pigs arriving", "pigs_out": "pigs leaving"}
+AGE_CLASSES = {  # of every species but cattle
+    "adult_females": "adult females",
+    "growing_females": "growing females",
+    "suckling_females": "females of suckling age",
+    "adult_males": "adult males",
+    "growing_males": "growing males",
+    "suckling_males": "males of suckling age",
+}
+_FLOWS = {
+    "pigs_in": "pigs arriving",
+    "pigs_out": "pigs leaving",
+    "animals_in": "animals arriving",
+    "animals_out": "animals leaving",
+}
 
 # Slots with a closed list of values, and the words that a label uses for each. Any other slot
 # takes its values from the extracts, and ends the feature's name.
 SLOTS = {
     "event": {event: event.replace("_", " ") for event in EVENTS},
     "percentile": {str(p): "median" if p == 50 else f"{p}th percentile" for p in PERCENTILES},
-    "herd_class": HERD_CLASSES,
-    "series": {"herd": "whole herd", **HERD_CLASSES, **_FLOWS},
+    "herd_class": HERD_CLASSES | AGE_CLASSES,
+    "series": {"herd": "whole herd", **HERD_CLASSES, **AGE_CLASSES, **_FLOWS},
     "breed_type": {"dairy": "dairy", "beef": "beef", "dual": "dual-purpose"},
 }
 
@@ -88,7 +100,7 @@ GROUPS = {
         Group("lost", "Lost animals"),
         Group("abortion_tests", "Abortion tests"),
         Group("dynamics", "Herd dynamics"),
-        Group("pig_flows", "Pig flows"),
+        Group("pig_flows", "Loads in and out"),
         Group("transport", "Transport distance and time"),
         Group("inspection_history", "Inspection history", in_paper=False),
         Group("trends", "Last year against earlier years", in_paper=False),

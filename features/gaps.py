@@ -19,6 +19,7 @@ from registries.tables import YEARLY_TABLES
 _OF_THE_WINDOW = ("notification_delay", "departure_reasons", "network", "lost")
 _LEAVING = (
     *("lost_", "pigs_out", "loads_out", "pigs_per_load_out", "dynamics_pigs_out"),
+    *("animals_out", "animals_per_load_out", "dynamics_animals_out"),
     *("slaughter_share", "km_", "minutes_"),
 )
 

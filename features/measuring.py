@@ -18,18 +18,20 @@ from features.inspections.measures import inspection_features
 from features.movements.batch import measures as batch
 from features.movements.individual import measures as individual
 from features.movements.series import Series
+from features.movements.wording import in_general_words
 from features.scope import MACROS, Scope
 from features.settings import FeatureSettings
 from features.snapshot import Snapshot, with_zeros
 from features.window import window_before
 from registries.extracts.loading import Extracts
-from registries.species import Species
+from registries.species import WITH_OWN_TABLE, Species
 
 _BY_KIND_OF_MOVEMENT = {
     "singly": (individual.keepers, individual.movement_features),
     "in_batches": (batch.keepers, batch.movement_features),
 }
-_HERD_SIZES = ("mean_herd_size", "declared_head_count", "pigs_in_per_year")  # the best first
+# The best first.
+_HERD_SIZES = ("mean_herd_size", "declared_head_count", "pigs_in_per_year", "animals_in_per_year")
 
 
 def main_table(extracts: Extracts, species: Species) -> str:
@@ -83,6 +85,10 @@ def take_snapshot(
         series = Series()
         if movement_features and traced:
             moved, series = movement_features(scope)
+            if species.name not in WITH_OWN_TABLE:
+                moved, series = in_general_words(moved, series)
+            if not species.monthly_title:  # a chart must say what it shows
+                series = replace(series, months=None)
             columns, covered[MOVEMENTS] = columns | moved, window.years is not None
         records, unfair = history_features(scope, columns, judged)
         columns |= records

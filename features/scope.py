@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from features.columns import Columns, spread
-from features.declaration import CALF_DAYS, MOVEMENTS, PERCENTILES, YOUNG_DAYS, Feature
+from features.declaration import MOVEMENTS, PERCENTILES, Feature
 from features.network.declarations import TRADE_DAYS
 from features.settings import FeatureSettings
 from features.window import Window
@@ -59,7 +59,7 @@ class Scope:
             "days_to_notify": self.species.days_to_notify,
             "days_to_notify_birth": self.species.days_to_notify_birth,
             "quantiles": [percentile / 100 for percentile in PERCENTILES],
-            "calf_days": CALF_DAYS,
-            "young_days": YOUNG_DAYS,
+            "calf_days": self.species.suckling_days,
+            "young_days": self.species.growing_days,
             "trade_days": TRADE_DAYS,
         }

@@ -1,8 +1,10 @@
 """The input tables, each declared once."""
 
+from dataclasses import replace
+
 from registries.fieldwork.tables import ABSENCES, CAR_TIMES, CONTACTS, INSPECTORS
 from registries.schema import Column, Table
-from registries.species import CATTLE, MOVEMENT_TABLES, SPECIES
+from registries.species import CATTLE, MOVEMENT_TABLES, SHARED_TABLES, SPECIES
 
 EVENTS = (
     "birth",
@@ -125,7 +127,7 @@ FINDINGS = Table(
 )
 ANIMALS = Table(
     "animals",
-    "One row per head of cattle.",
+    "One row per animal that is traced singly.",
     (
         _ANIMAL,
         Column("sex", "code", "The animal's sex.", codes=("female", "male")),
@@ -134,8 +136,9 @@ ANIMALS = Table(
         Column("breed_type", "code", "What it is bred for.", codes=("dairy", "beef", "dual")),
         Column("name", "text", "Only whether it is a real or a technical name is used."),
         Column("dam_id", "id", "The mother. Tells cows from heifers."),
+        _species("Needed only where species share numbers."),
     ),
-    key=("animal_id",),
+    key=("animal_id", "species"),
 )
 CATTLE_EVENTS = Table(
     "cattle_events",
@@ -174,13 +177,25 @@ PIG_TRANSPORTS = Table(
         Column("origin_id", "id", "Empty means from abroad.", required=True),
         Column("destination_id", "id", "Empty means abroad.", required=True),
         Column("event_date", "date", "The day of the transport.", required=True),
-        Column("head_count", "integer", "Pigs in the load.", required=True, low=0),
+        Column("head_count", "integer", "Animals in the load.", required=True, low=0),
         _NOTIFIED,
-        Column("category", "text", "The kind of pig.", case="lower"),
+        Column("category", "text", "The kind of animal.", case="lower"),
         Column("cancelled_on", "date", "The day the record was withdrawn.", filled_later=True),
     ),
     one_of=("origin_id", "destination_id"),
     dated_by="event_date",
+)
+ANIMAL_EVENTS = replace(
+    CATTLE_EVENTS,
+    name="animal_events",
+    description="As `cattle_events`, for any [species](species.md) that is traced singly.",
+    columns=(*CATTLE_EVENTS.columns, _species("Such as sheep, goats or horses.", required=True)),
+)
+TRANSPORTS = replace(
+    PIG_TRANSPORTS,
+    name="transports",
+    description="As `pig_transports`, for any [species](species.md) that moves in batches.",
+    columns=(*PIG_TRANSPORTS.columns, _species("Such as poultry.", required=True)),
 )
 FARM_STRUCTURE = Table(
     "farm_structure",
@@ -302,6 +317,8 @@ _FROM_REGISTRIES = (
     CATTLE_EVENTS,
     CATTLE_STAYS,
     PIG_TRANSPORTS,
+    ANIMAL_EVENTS,
+    TRANSPORTS,
     FARM_STRUCTURE,
     LIVESTOCK,
     PROGRAMMES,
@@ -325,8 +342,8 @@ ID_LINKS = Table(
 )
 
 TABLES = {table.name: table for table in (HOLDINGS, *_FROM_REGISTRIES, ID_LINKS, *_FROM_OFFICE)}
-DATED_TABLES = sorted(
-    (name for name, table in TABLES.items() if table.dated_by),
+DATED_TABLES = sorted(  # but for those that are judged by species
+    (name for name, table in TABLES.items() if table.dated_by and name not in SHARED_TABLES),
     key=lambda name: name not in MOVEMENT_TABLES,
 )
 YEARLY_TABLES = [name for name, table in TABLES.items() if "year" in table.column_names]

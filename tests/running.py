@@ -14,7 +14,7 @@ COMMAND = [sys.executable, "-m", "pipelines"]
 
 def simulated(folder, **world):
     folder.mkdir()
-    simulate(folder, World(**world))
+    simulate(folder, World(**{"only_cattle_and_pigs": True} | world))
     return folder
 
 

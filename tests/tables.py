@@ -46,7 +46,7 @@ def features(as_of, species="cattle", settings=None, **tables):
 
 def fitted(loaded, as_of, species, settings=None):
     settings = settings or FeatureSettings()
-    snapshot = take_snapshot(
-        loaded, date.fromisoformat(str(as_of)), species_named(species), settings
-    )
+    day = date.fromisoformat(str(as_of))
+    kind = loaded.traced_species(day).get(species) or species_named(species)
+    snapshot = take_snapshot(loaded, day, kind, settings)
     return apply_fit(snapshot, fit_features(snapshot, settings))

@@ -12,19 +12,20 @@ from features.farm.indicators import latest_indicators
 from features.scope import Scope
 from registries.database import fetch_sql, run_sql
 from registries.extracts.loading import Extracts
-from registries.parsing.vocabulary import fold, known_codes
-from registries.species import SPECIES, Species, species_named
+from registries.parsing.vocabulary import fold, known_codes, species_of_code
+from registries.species import WITH_OWN_TABLE, Species
 from registries.tables import CATEGORIES, TABLES
 
 _SQL = Path(__file__).parent
 
 
 def species_to_rank(extracts: Extracts, as_of: date) -> list[Species]:
-    traced = {name: kind.movement_table for name, kind in SPECIES.items() if kind.movement_table}
-    found = run_sql(extracts.db, _SQL / "species.sql", as_of=as_of, traced=list(traced))
-    names = {name for (name,) in found.fetchall()}
-    names |= {name for name, table in traced.items() if extracts.has(table)}
-    return [species_named(name) for name in sorted(names)]
+    """Each with the table that has its movements in these extracts."""
+    traced = extracts.traced_species(as_of)
+    found = run_sql(extracts.db, _SQL / "species.sql", as_of=as_of, always=list(WITH_OWN_TABLE))
+    names = {name for (name,) in found.fetchall()} | traced.keys()
+    names |= {n for n, kind in WITH_OWN_TABLE.items() if extracts.has(kind.movement_table or "")}
+    return [traced.get(name) or extracts.settings.species_named(name) for name in sorted(names)]
 
 
 def places(extracts: Extracts) -> pd.DataFrame:
@@ -78,6 +79,8 @@ def _other_categories(scope: Scope) -> list[str]:
     def is_other(category: str) -> bool:
         if category in CATEGORIES:
             return category not in own.categories
+        if not own.categories and (owner := species_of_code(category, scope.extracts.country)):
+            return owner not in (own.name, "other")
         if code := re.fullmatch(
             r"([a-z]) ?\d[\d.]*", category
         ):  # lettered as the declared ones are

@@ -1,5 +1,5 @@
--- One row per species to rank. Declared livestock alone does not put an untraced species on a list.
+-- One row per species to rank. Declared livestock alone puts only cattle and pigs on a list.
 SELECT species::VARCHAR AS species FROM inspections WHERE known_on < $as_of
 UNION SELECT species::VARCHAR FROM holding_species
-UNION SELECT species::VARCHAR FROM livestock WHERE known_on < $as_of AND list_contains($traced, species)
+UNION SELECT species::VARCHAR FROM livestock WHERE known_on < $as_of AND list_contains($always, species)
 ORDER BY species;

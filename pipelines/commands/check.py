@@ -16,7 +16,6 @@ from pipelines.commands.options import (
     tell,
 )
 from registries.errors import UserError
-from registries.species import MOVEMENT_TABLES
 
 if TYPE_CHECKING:
     from registries.extracts.loading import Extracts
@@ -43,7 +42,7 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
     with scratch_database(settings) as db:
         found, stops = survey_extracts(db, extracts, settings.input, country=settings.profile)
         try:
-            if as_of or any(map(found.coverage, (*MOVEMENT_TABLES, "inspections"))):
+            if as_of or found.last_days:
                 as_of = found.resolve_as_of(as_of)
                 found.require_whole_inspections(as_of)
         except UserError as error:
@@ -77,6 +76,10 @@ def _sections(
         f"{'Table':<18}{'Rows read':>12}{'Used':>12}{'Rejected':>10}  Coverage",
         [row.format(count) + spans.get(count.table, "") for count in quality.tables],
     )
+    yield (
+        "Coverage by species",
+        [f"{part:<28}{spans[part]}" for part in found.parts if part in spans],
+    )
     yield "Holdings", [f"{fate}: {count:,}" for fate, count in fates.items()]
     yield (
         "Codes taken as written; map any that mean something else in farmrisk.toml",
@@ -97,7 +100,7 @@ def _sections(
         ],
     )
     contradictions = [f"{rule}: {count:,}" for rule, count in found.contradictions.items()]
-    yield "Contradictory cattle histories", contradictions
+    yield "Contradictory histories of animals", contradictions
     absent = [f"{name}: {', '.join(columns)}" for name, columns in quality.absent_columns.items()]
     yield "Absent, so their features are left out", [*quality.absent_tables, *absent]
     yield (

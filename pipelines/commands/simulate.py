@@ -25,6 +25,7 @@ from pipelines.commands.options import NEW_PATH, date_option, say
 @click.option(
     "--chance", is_flag=True, help="Violations are pure chance, but cost a farm its programmes."
 )
+@click.option("--only-cattle-and-pigs", is_flag=True, help="Trace and inspect no sheep or poultry.")
 def simulate(folder: Path, **choices: Any) -> None:
     """Write synthetic extracts to DIR, a new or empty folder."""
     from pipelines.folders import new_folder

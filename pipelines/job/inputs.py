@@ -24,9 +24,8 @@ from registries.fieldwork.reading import Fieldwork, take_fieldwork
 from registries.overrides import read_overrides
 from registries.pseudonyms.codebook import as_in_run
 from registries.sources.files import is_synthetic
+from registries.species import MOST_SPECIES
 from registries.spreadsheet_text import as_it_was
-
-MOST_SPECIES = 50
 
 
 @dataclass(frozen=True)

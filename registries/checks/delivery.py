@@ -9,18 +9,19 @@ import pandas as pd
 
 from registries.checks.coverage import Span
 from registries.checks.gaps import Gap, Rhythm, thin_cantons, thin_runs
-from registries.database import Database, fetch_sql, value_of
-from registries.species import CATTLE, SPECIES
-from registries.tables import DATED_TABLES, TABLES, YEARLY_TABLES
+from registries.database import Database, fetch_sql, literal, value_of
+from registries.species import CATTLE, WITH_OWN_TABLE, table_and_species
+from registries.tables import TABLES, YEARLY_TABLES
 
 _SQL = Path(__file__).parent
 _YEARLY = Rhythm(periods=1, seasons=1, least_years=0)
 _MOVEMENTS = Rhythm(periods=12, seasons=12, least_years=0.13)
 _OCCASIONAL = Rhythm(periods=12, seasons=12, least_years=0.45)  # these pause, and are entered late
 _FINDINGS = Rhythm(periods=12, seasons=1, least_years=0.2)
-_MOVED = {kind.movement_table: name for name, kind in SPECIES.items() if kind.movement_table}
+_MOVED = {kind.movement_table: name for name, kind in WITH_OWN_TABLE.items()}
 _TESTED = {"lab_results": CATTLE.name}
 _LAG_DAYS = 330  # a whole table that ends earlier than the run by less is merely lagging
+_SPECIES_LAG_DAYS = 31  # one species of a table has no reason to lag behind the others
 
 _OPEN = """SELECT canton::VARCHAR AS canton,
     coalesce(year(opened_on) * 12 + month(opened_on), 0) AS first,
@@ -28,17 +29,21 @@ _OPEN = """SELECT canton::VARCHAR AS canton,
     FROM holdings GROUP BY ALL"""
 
 
-def note_presence(db: Database) -> None:
-    """`presence`: one row per table, column that names holdings, holding, and month or year."""
+def note_presence(db: Database, dated: dict[str, str]) -> None:
+    """`presence`: one row per table, column that names holdings, holding, and month or year.
+
+    `dated` has SQL for the rows of each dated table.
+    """
     queries = []
-    for name in (*DATED_TABLES, *YEARLY_TABLES):
-        table, day = TABLES[name], TABLES[name].dated_by
+    for name, rows in (dated | {name: name for name in YEARLY_TABLES}).items():
+        table = TABLES[table_and_species(name)[0]]
+        day = table.dated_by
         period = f"year({day}) * 12 + month({day}) - 1" if day else "year"
         known_on = day if table.open_ended else "known_on"
         for side, column in enumerate(table.holding_columns):
             queries.append(
-                f"""SELECT '{name}', {side}, {column.removesuffix("_id")}, ({period})::INTEGER,
-                min({known_on}) FROM {name} GROUP BY ALL"""
+                f"""SELECT {literal(name)}, {side}, {column.removesuffix("_id")},
+                ({period})::INTEGER, min({known_on}) FROM {rows} GROUP BY ALL"""
             )
     db.execute(
         "CREATE TABLE presence (source TEXT, side TINYINT, holding INT, period INT, known_on DATE)"
@@ -49,9 +54,10 @@ def note_presence(db: Database) -> None:
 
 def dated_gaps(db: Database, table: str, span: Span, before: date, lagging: bool) -> list[Gap]:
     """Within the table's span. Unless it may be `lagging`, the time after that counts too."""
-    late = not lagging and (before - span.end).days > _LAG_DAYS
+    _, species = table_and_species(table)
+    late = not lagging and (before - span.end).days > (_SPECIES_LAG_DAYS if species else _LAG_DAYS)
     months = range(_month(span.start - timedelta(1)) + 1, _month(span.end + timedelta(7)))
-    rhythm = _MOVEMENTS if table in _MOVED else _OCCASIONAL
+    rhythm = _MOVEMENTS if species or table in _MOVED else _OCCASIONAL
     present = _presence(db, table, before)
     gaps = _absent(db, table, present, span, before)
     for _, counts in present.groupby("side") if months else ():
@@ -131,11 +137,12 @@ def _presence(db: Database, table: str, before: date) -> pd.DataFrame:
 
 
 def _absent(db: Database, table: str, counts: pd.DataFrame, span: Span, before: date) -> list[Gap]:
-    side = len(TABLES[table].holding_columns) - 1  # of a transport, the receiver, who reports it
+    whole, species = table_and_species(table)
+    side = len(TABLES[whole].holding_columns) - 1  # of a transport, the receiver, who reports it
     everyone = value_of(db, "SELECT count(DISTINCT canton) FROM holdings")
     if counts.loc[counts["side"] == side, "canton"].nunique() == everyone:
         return []
-    values = {"source": table, "side": side, "species": (_MOVED | _TESTED).get(table)}
+    values = {"source": table, "side": side, "species": species or (_MOVED | _TESTED).get(table)}
     cantons = _fetch(db, "absent.sql", before=before, **values)["canton"]
     return [Gap(table, canton, span.start, span.end) for canton in cantons]
 

@@ -7,6 +7,7 @@ from registries.database import Database, run_sql, value_of
 from registries.errors import private
 from registries.parsing.problems import LEFT_OUT
 from registries.parsing.reading import TableReport
+from registries.species import CATTLE, SPECIES
 from registries.tables import TABLES
 
 _SQL = Path(__file__).parent
@@ -28,7 +29,8 @@ class Match:
 
 def match_rates(db: Database, reports: dict[str, TableReport]) -> list[Match]:
     every = 1 + value_of(db, "SELECT count(*) FROM cattle_events") // _SAMPLED_EVENTS
-    matches = run_sql(db, _SQL / "matches.sql", every=every).fetchall()
+    others = [name for name in SPECIES if name != CATTLE.name]
+    matches = run_sql(db, _SQL / "matches.sql", every=every, other_species=others).fetchall()
     return [
         Match(table, target, round(rows), round(found / rows, 4))
         for table, target, rows, found in matches

@@ -14,4 +14,9 @@ SELECT 'cattle_events', 'animals', count(*) * $every, $every * count(*) FILTER (
 )
 FROM cattle_events
 WHERE animal % $every::UBIGINT = 0
+    AND EXISTS (FROM animals WHERE species IS NULL OR NOT list_contains($other_species, species))
+UNION ALL
+SELECT 'animal_events', 'animals', count(*), count(*) FILTER (animal IN (SELECT animal FROM animals))
+FROM animal_events
+WHERE species IN (SELECT species FROM animals)
 ORDER BY 1, 2;

@@ -22,11 +22,19 @@ from registries.errors import UserError
 from registries.extracts.farm_numbers import FarmNumbers
 from registries.extracts.folder import read_folder
 from registries.extracts.keys import link_holdings
+from registries.extracts.parts import (
+    find_parts,
+    follow_animals,
+    is_moved,
+    part_stops,
+    rows_of,
+    species_in,
+)
 from registries.fieldwork.reading import fieldwork_stops
 from registries.parsing.reading import TableReport
 from registries.parsing.vocabulary import breed_type, recognise
-from registries.settings import InputSettings, section
-from registries.species import MOVEMENT_TABLES
+from registries.settings import InputSettings, TableMapping, section
+from registries.species import MOVEMENT_TABLES, Species, table_and_species
 from registries.tables import DATED_TABLES, EVENTS, TABLES, YEARLY_TABLES
 
 STALE_AFTER_DAYS = dict.fromkeys(MOVEMENT_TABLES, 31) | {"inspections": 366}
@@ -63,16 +71,27 @@ class Extracts:
     unread: list[str]  # files and sheets that look like data and belong to no table
     country: Country
     contradictions: dict[str, int]  # in the animals' histories, by the rule that settled them
+    parts: list[str]  # of the shared tables, one per species; they are judged as tables are
     _spans: dict[tuple[str, date | None], Span | None] = field(default_factory=dict)
     _gaps: dict[tuple[str, date], list[Gap]] = field(default_factory=dict)
 
     def has(self, table: str, column: str | None = None) -> bool:
         """By the headers, whatever the cells hold."""
+        table, _ = table_and_species(table)
         if table in self.reports and (column is None or column in self.reports[table].columns):
             return True
         if column in ("lat", "lon") and not self.country.extent:  # the grid is unknown
             return False
         return any(self.has(*other) for other in _ALSO_FROM.get((table, column), []))
+
+    @property
+    def dated_tables(self) -> list[str]:
+        return sorted([*DATED_TABLES, *self.parts], key=lambda name: not is_moved(name))
+
+    def traced_species(self, as_of: date) -> dict[str, Species]:
+        """Those whose movements before `as_of` are in the shared tables."""
+        known = (part for part in self.parts if self.daily_counts(part, as_of))
+        return {kind.name: kind for kind in (species_in(part, self.settings) for part in known)}
 
     @cached_property
     def farm_numbers(self) -> FarmNumbers:
@@ -101,7 +120,7 @@ class Extracts:
                 tail = {day: records for day, records in counts.items() if day > span.end}
                 if len(tail) >= 10 and goes_on(self.db, table, span, before or date.max, max(tail)):
                     span = replace(span, end=(covered_span(tail) or span).end)
-                stated = self.settings.mapping(self.read_as(table))
+                stated = self._stated(table)
                 start = stated.coverage_start or span.start
                 end = min(stated.coverage_end or span.end, (before or date.max) - timedelta(1))
                 span = Span(start, end) if start <= end else None
@@ -115,8 +134,11 @@ class Extracts:
             self._gaps[table, before] = [replace(gap, table=self.read_as(table)) for gap in found]
         return self._gaps[table, before]
 
+    def _stated(self, table: str) -> TableMapping:
+        return self.settings.mapping(self.read_as(table_and_species(table)[0]))
+
     def _find_gaps(self, table: str, before: date) -> list[Gap]:
-        stated = self.settings.mapping(self.read_as(table))
+        stated = self._stated(table)
         if table in YEARLY_TABLES:
             return yearly_gaps(self.db, table, before)
         span = self.coverage("inspections" if table == "findings" else table, before)
@@ -142,9 +164,19 @@ class Extracts:
                 f"{section('inspections')}."
             )
 
+    @property
+    def last_days(self) -> dict[str, date]:
+        """Of the tables that date a run. A shared one ends with its last species."""
+        ends: dict[str, date] = {}
+        for part in self.dated_tables:
+            table, _ = table_and_species(part)
+            if table in STALE_AFTER_DAYS and (span := self.coverage(part)):
+                ends[table] = max(span.end, ends.get(table, date.min))
+        return ends
+
     def resolve_as_of(self, as_of: date | None) -> date:
         """The day of the run. A stale extract must never pass for a quiet herd."""
-        ends = {table: span.end for table in STALE_AFTER_DAYS if (span := self.coverage(table))}
+        ends = self.last_days
         if as_of is None:
             if not ends:
                 raise UserError(
@@ -196,25 +228,23 @@ def survey_extracts(
     link_holdings(db)
     _type_breeds(db, read.country)
     named = "animals" in read.reports and "name" in read.reports["animals"].columns
-    for step in ("holdings", "inspections", "records", "cattle"):
+    for step in ("holdings", "inspections", "records", "animals"):
         run_sql(db, Path(__file__).with_name(f"{step}.sql"), named=named)
     run_sql(db, Path(__file__).parents[1] / "fieldwork" / "keyed.sql")
-    _count_days(db)
-    note_presence(db)
+    parts = find_parts(db)
+    dated = {name: rows_of(name) for name in (*DATED_TABLES, *parts)}
+    _count_days(db, dated)
+    note_presence(db, dated)
     matches = match_rates(db, read.reports)
     stops = read.stops + numbering_stops(db) + result_stops(db, read.reports)
-    stops += fieldwork_stops(db)
+    stops += fieldwork_stops(db) + part_stops(parts, read.reports)
     stops += match_stops(matches, read.reports, settings.min_matched_share)
     db.execute(
         "DROP MACRO TABLE links_of; DROP TABLE links; DROP TABLE claims; DROP TABLE breed_types"
     )
     for name in TABLES:
         db.execute(f"DROP TABLE IF EXISTS raw_{name}")
-    contradictions = {}
-    if read.reports.keys() & {"cattle_events", "cattle_stays"}:
-        from registries.histories.following import build_history  # numba is slow to import
-
-        contradictions = build_history(db)
+    contradictions = follow_animals(db, read.reports, parts, settings)
     found = Extracts(
         db,
         read.files,
@@ -225,17 +255,18 @@ def survey_extracts(
         read.unread,
         read.country,
         contradictions,
+        parts,
     )
     return found, stops
 
 
-def _count_days(db: Database) -> None:
+def _count_days(db: Database, dated: dict[str, str]) -> None:
     """`daily_counts`: one row per dated table, day of the records and day they became known."""
     counts = []
-    for name in DATED_TABLES:
-        day = TABLES[name].dated_by
-        known_on = day if TABLES[name].open_ended else "known_on"
-        counts.append(f"SELECT '{name}', {day}, {known_on}, count(*) FROM {name} GROUP BY ALL")
+    for name, rows in dated.items():
+        table = TABLES[table_and_species(name)[0]]
+        days = f"{table.dated_by}, {table.dated_by if table.open_ended else 'known_on'}"
+        counts.append(f"SELECT {literal(name)}, {days}, count(*) FROM {rows} GROUP BY ALL")
     query = " UNION ALL ".join(counts)
     db.execute(f"CREATE TABLE daily_counts (source, day, known_on, records) AS {query}")
 

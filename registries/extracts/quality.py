@@ -9,9 +9,7 @@ from registries.checks.joins import Match
 from registries.database import value_of
 from registries.extracts.loading import Extracts
 from registries.extracts.strange_codes import StrangeCodes, strange_codes
-from registries.tables import DATED_TABLES, TABLES, YEARLY_TABLES
-
-_JUDGED = (*DATED_TABLES, "findings", *YEARLY_TABLES)
+from registries.tables import TABLES, YEARLY_TABLES
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,9 @@ def assess_quality(extracts: Extracts, as_of: date | None) -> Quality:
     rejects = extracts.db.execute(
         'SELECT "table", "column", problem, count(*) FROM rejects GROUP BY ALL ORDER BY ALL'
     ).fetchall()
-    spans = {table: span for table in DATED_TABLES if (span := extracts.coverage(table, as_of))}
+    dated = extracts.dated_tables
+    judged = (*dated, "findings", *YEARLY_TABLES)
+    spans = {table: span for table in dated if (span := extracts.coverage(table, as_of))}
     absent = {
         name: [column for column in TABLES[name].column_names if not extracts.has(name, column)]
         for name, report in reports.items()
@@ -87,7 +87,7 @@ def assess_quality(extracts: Extracts, as_of: date | None) -> Quality:
         ],
         rejects=[RejectCount(*row) for row in rejects],
         coverage=spans,
-        gaps=[gap for table in _JUDGED if as_of for gap in extracts.gaps(table, as_of)],
+        gaps=[gap for table in judged if as_of for gap in extracts.gaps(table, as_of)],
         partly_filled=[
             FilledShare(name, column, rows / report.rows_used)
             for name, report in reports.items()

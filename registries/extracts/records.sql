@@ -1,13 +1,21 @@
 -- The smaller dated and yearly tables, keyed by holding: one row per input row and linked holding.
 
-CREATE TABLE pig_transports AS
+CREATE MACRO keyed_loads(loads, name) AS TABLE
 SELECT
-    o.holding AS origin, d.holding AS destination, event_date,
+    species, o.holding AS origin, d.holding AS destination, event_date,
     head_count / (coalesce(o.shares, 1) * coalesce(d.shares, 1)) AS head_count,
     notified_on, category, cancelled_on, greatest(event_date, notified_on) AS known_on
-FROM raw_pig_transports
-LEFT JOIN links_of('pig_transports') o ON o.source_id = origin_id
-LEFT JOIN links_of('pig_transports') d ON d.source_id = destination_id;
+FROM query_table(loads)
+LEFT JOIN links_of(name) o ON o.source_id = origin_id
+LEFT JOIN links_of(name) d ON d.source_id = destination_id;
+
+CREATE TABLE pig_transports AS
+WITH pigs AS (SELECT *, 'pigs' AS species FROM raw_pig_transports)
+FROM keyed_loads(pigs, 'pig_transports');
+
+CREATE TABLE transports AS FROM keyed_loads(raw_transports, 'transports');
+
+DROP MACRO TABLE keyed_loads;
 
 CREATE TABLE farm_structure AS
 SELECT

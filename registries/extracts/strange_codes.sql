@@ -7,6 +7,7 @@ FROM (
     UNION ALL SELECT 'species', species::VARCHAR, holding FROM holding_species
     UNION ALL SELECT 'species', species::VARCHAR, holding FROM inspections
     UNION ALL SELECT 'species', species::VARCHAR, holding FROM livestock
+    UNION ALL SELECT 'species', split_part(source, ' (', 2)[:-2], holding FROM presence WHERE contains(source, ' (')
 )
 WHERE value IS NOT NULL
 GROUP BY name, value

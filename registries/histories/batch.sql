@@ -1,3 +1,3 @@
 -- `event_batch`: one row per event of a range of animals.
 CREATE OR REPLACE TABLE event_batch AS
-FROM cattle_events WHERE animal BETWEEN $first::UBIGINT AND $last::UBIGINT;
+FROM events WHERE animal BETWEEN $first::UBIGINT AND $last::UBIGINT;

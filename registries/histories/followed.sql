@@ -1,5 +1,5 @@
 -- One row per event, as `history` stores it. A female is a cow from the day after her first
--- calving is known, or from three years of age, since early calvings may predate the extract.
+-- calving is known, or from her species' age for it, since early calvings may predate the extract.
 CREATE OR REPLACE TEMP VIEW followed_events AS
 SELECT
     animal,
@@ -10,7 +10,7 @@ SELECT
     reason,
     female,
     born_on,
-    CASE WHEN female THEN least(calved_on + 1, born_on + 1096) END AS cow_since,
+    CASE WHEN female THEN least(calved_on + 1, born_on + getvariable('mother_days')::INTEGER) END AS cow_since,
     until,
     came_from,
     flaw

@@ -1,6 +1,7 @@
-"""Build the cattle history once, and view it as it was known before any day."""
+"""Build each species' history once, and view it as it was known before any day."""
 
 import math
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from functools import partial
@@ -13,19 +14,47 @@ from registries.database import Database, fetch_sql, run_sql, value_of
 from registries.histories.events import NEVER, NOWHERE
 from registries.histories.lives import CONTRADICTIONS, IGNORED, OVERLAP, follow_lives
 from registries.histories.same_day import LOOK_AHEAD_DAYS
+from registries.species import CATTLE, SPECIES, Species
 
 _SQL = Path(__file__).parent
 _KEYS = 2**64  # animal keys are hashes, spread evenly below this
 _PARTS_IN_MEMORY = 20
 
 
-def build_history(db: Database) -> dict[str, int]:
-    """Replace `cattle_events` by `history`: the same rows, with stays and moves worked out.
+def build_histories(db: Database, events: dict[Species, str]) -> dict[str, int]:
+    """Give each species a `herd` and a `history`: its events, with stays and moves worked out.
 
-    Returns how often each rule for contradictory histories was needed.
+    `events` has SQL for them. Returns how often each rule for contradictions was needed.
     """
+    known = [*SPECIES, *(species.name for species in events)]
+    for species, rows in events.items():
+        db.execute(f"CREATE SCHEMA IF NOT EXISTS {_schema(species)}")
+        with _turn_to(db.cursor(), species) as session:
+            session.execute(f"CREATE VIEW events AS FROM {rows}")
+            run_sql(session, _SQL / "herd.sql", species=species.name, known_species=known)
+    db.execute("DROP TABLE animals")
+    counts = Counter[int]()
+    for species in events:
+        with _turn_to(db.cursor(), species) as session:
+            counts.update(_build_history(session, species))
+    db.execute("DROP TABLE cattle_events; DROP TABLE animal_events")
+    return {rule: counts[code] for code, rule in CONTRADICTIONS.items() if code in counts}
+
+
+def _schema(species: Species) -> str:
+    return "main" if species.name == CATTLE.name else f"species_{species.name.encode().hex()}"
+
+
+def _turn_to(session: Database, species: Species) -> Database:
+    """Each species has a schema with the same tables, so that one query serves all."""
+    session.execute(f"SET search_path = '{_schema(species)},main'")
+    days = max(species.first_birth_days, species.growing_days) + 1
+    return session.execute("SET VARIABLE mother_days = ?", [days])
+
+
+def _build_history(db: Database, species: Species) -> dict[int, int]:
     run_sql(db, _SQL / "tables.sql")
-    rows = value_of(db, "SELECT count(*) FROM cattle_events")
+    rows = value_of(db, "SELECT count(*) FROM events")
     parts = part_count(db, rows, bytes_per_row=900)
 
     def keys(first: int, count: int) -> dict[str, int]:
@@ -35,34 +64,34 @@ def build_history(db: Database) -> dict[str, int]:
         }
 
     def follow_part(source: str, part: int) -> None:
-        with db.cursor() as own:
+        with _turn_to(db.cursor(), species) as own:
             events = fetch_sql(own, _SQL / "timeline.sql", source=source, **keys(part, 1))
             _follow(
-                own, events, fetch_sql(own, _SQL / "cattle.sql", **keys(part, 1)), into="history"
+                own, events, fetch_sql(own, _SQL / "animals.sql", **keys(part, 1)), into="history"
             )
 
     # Every part scans its source. Once that has spilled, a batch of parts shares one scan of it.
     batch = parts if parts <= _PARTS_IN_MEMORY else _PARTS_IN_MEMORY // 2
     with ThreadPoolExecutor(2) as pool:  # one part is sorted while the other is followed
         for first in range(0, parts, batch):
-            source = "cattle_events"
+            source = "events"
             if batch < parts:
                 run_sql(db, _SQL / "batch.sql", **keys(first, batch))
                 source = "event_batch"
             list(pool.map(partial(follow_part, source), range(first, min(first + batch, parts))))
-    db.execute("DROP TABLE cattle_events; DROP TABLE IF EXISTS event_batch")
-    counts = dict(db.execute("SELECT flaw, count(*) FROM history GROUP BY ALL").fetchall())
-    return {rule: counts[code] for code, rule in CONTRADICTIONS.items() if code in counts}
+    db.execute("DROP VIEW events; DROP TABLE IF EXISTS event_batch")
+    return dict(db.execute("SELECT flaw, count(*) FROM history GROUP BY ALL").fetchall())
 
 
-def view_known_history(db: Database, as_of: date) -> None:
+def view_known_history(db: Database, species: Species, as_of: date) -> None:
     """Make this session's `known_history` hold what was notified before `as_of`.
 
     Only animals with an earlier event that was still unreported must be followed again.
     """
+    _turn_to(db, species)
     run_sql(db, _SQL / "unsettled.sql", as_of=as_of, overlap=OVERLAP, look_ahead=LOOK_AHEAD_DAYS)
     events = fetch_sql(db, _SQL / "unsettled_timeline.sql")
-    _follow(db, events, fetch_sql(db, _SQL / "unsettled_cattle.sql"), into="resettled")
+    _follow(db, events, fetch_sql(db, _SQL / "unsettled_animals.sql"), into="resettled")
     run_sql(db, _SQL / "known.sql", ignored=list(IGNORED))
 
 
@@ -72,13 +101,13 @@ def part_count(db: Database, rows: int, bytes_per_row: int) -> int:
     return max(1, math.ceil(rows * bytes_per_row / limit))
 
 
-def _follow(db: Database, events: pa.Table, cattle: pa.Table, into: str) -> None:
+def _follow(db: Database, events: pa.Table, herd: pa.Table, into: str) -> None:
     """Both tables are sorted by animal, which makes joining them here the cheapest way."""
     animal = np.array(events["animal"])
-    keys = cattle["animal"].to_numpy()
+    keys = herd["animal"].to_numpy()
     rows = np.searchsorted(keys, animal)
     unlisted = np.append(keys, np.uint64(0))[rows] != animal
-    about = cattle.drop_columns("animal").take(pa.array(rows, mask=unlisted | (rows == len(keys))))
+    about = herd.drop_columns("animal").take(pa.array(rows, mask=unlisted | (rows == len(keys))))
     day, born = (
         np.array(days.cast(pa.int32()).fill_null(NEVER))
         for days in (events["event_date"], about["born_on"])

@@ -1,24 +1,3 @@
--- `cattle`: one row per animal, compact, with the day on which her first calving became known.
-CREATE TYPE breed_name AS ENUM (SELECT DISTINCT breed FROM animals WHERE breed IS NOT NULL);
-
-CREATE TABLE cattle AS
-WITH calvings AS (
-    SELECT calf.dam AS animal, min(birth.known_on) AS calved_on
-    FROM cattle_events AS birth
-    JOIN animals AS calf USING (animal)
-    WHERE birth.event IN ('birth', 'stillbirth') AND calf.dam IS NOT NULL
-    GROUP BY ALL
-)
-SELECT
-    animal, born_on, calved_on, real_name,
-    sex = 'female' AS female,
-    breed::breed_name AS breed,
-    breed_type::ENUM('dairy', 'beef', 'dual') AS breed_type
-FROM animals
-LEFT JOIN calvings USING (animal);
-
-DROP TABLE animals;
-
 -- `history`: one row per event, known `greatest(delay, 0)` days after it. For a birth, arrival or
 -- import, `until` ends the stay; for a departure it is the day the animal is next seen.
 CREATE TABLE history AS
@@ -26,7 +5,7 @@ SELECT
     animal, holding, event, event_date, NULL::INTEGER AS delay, reason,
     NULL::BOOLEAN AS female, NULL::DATE AS born_on, NULL::DATE AS cow_since,
     NULL::DATE AS until, NULL::INTEGER AS came_from, NULL::UTINYINT AS flaw
-FROM cattle_events
+FROM events
 LIMIT 0;
 
 CREATE MACRO known_on(event_date, delay) AS event_date + greatest(delay, 0);

@@ -40,7 +40,7 @@ _COARSER = {
 }
 _NAMED_IN_SETTINGS = ("canton", "species", "holding_type")
 _CATEGORIES = ("zone", "category", "breed", "production_system", "programme", "disease", "topic")
-_LEAVING_REASON = ("cattle_events", "reason")
+_LEAVING_REASONS = (("cattle_events", "reason"), ("animal_events", "reason"))
 _REASON_WORDS = """
     sale sold slaughter summering fertility infertility udder mastitis lameness lame claws legs age
     old accident injury illness disease metabolism yield low performance calving breeding fattening
@@ -64,7 +64,7 @@ def disguise(db: Database, rules: Rules, name: str, keep: bool) -> Disguise | No
         return Disguise(_PSEUDONYMS.get(name, f"pseudonym('X', {copy.sql})"), "pseudonyms")
     if keep or column.kind != "text":
         return copy
-    if name in (*_NAMED_IN_SETTINGS, *_CATEGORIES) or (table.name, name) == _LEAVING_REASON:
+    if name in (*_NAMED_IN_SETTINGS, *_CATEGORIES) or (table.name, name) in _LEAVING_REASONS:
         return _without_telling_values(db, rules, column)
     return None
 
@@ -119,7 +119,7 @@ def _telling_values(db: Database, rules: Rules, column: Column) -> Iterator[str]
     for value, shared in found:
         words = re.findall(r"[^\W_]+", value.lower())
         numbered = re.search(r"\d{5}", value) or numbers & {*value.lower().split(), *words}
-        if (table.name, name) == _LEAVING_REASON:  # a dealer's name is shared by many
+        if (table.name, name) in _LEAVING_REASONS:  # a dealer's name is shared by many
             harmless = all(fold(word) in _USUAL_REASONS for word in words)
         elif name in _NAMED_IN_SETTINGS:
             harmless = shared or not numbered

@@ -95,6 +95,7 @@ def register(
         breed_type=coded([use for _, use in BREEDS], breed),
         name=pc.if_else(numbered, number, coded(_NAMES, name)),
         dam_id=ear_tags(dam_ids),
+        species="cattle",
     )
 
 

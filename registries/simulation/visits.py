@@ -14,6 +14,8 @@ _SHARED_DEFECTS = (
 _DEFECTS = {
     "cattle": ("exercise", "calves", "tethering", "lying_area", "feeding_area", "calving_pen"),
     "pigs": ("enrichment", "individual_housing", "temperature"),
+    "sheep": ("lying_area", "shearing"),
+    "poultry": ("perches", "nests", "litter"),
 }
 _KINDS = ("routine", "random", "suspicion", "follow_up")
 _ROUTINE, _RANDOM, _SUSPICION, _FOLLOW_UP = range(4)
@@ -56,19 +58,30 @@ class _Staff:
         return self._first[holding] + np.where(usual, self._district[holding], anyone)
 
 
-def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:
-    """Write `inspections`, `findings` and the truth; return violations by year and holding."""
+def write_visits(
+    extract: Extract, world: World, farms: Farms, flocks: dict[str, np.ndarray]
+) -> np.ndarray:
+    """Write `inspections`, `findings` and the truth; return violations by year and holding.
+
+    `flocks` are further species. They change nothing about cattle and pigs.
+    """
     rng, count = world.random("visits"), len(farms)
     keepers = {"cattle": farms.keeps_cattle, "pigs": farms.keeps_pigs}
-    risks = {name: _risk(world, farms, keeps, rng) for name, keeps in keepers.items()}
+    luck = dict.fromkeys(keepers, rng) | {name: world.random(f"visits {name}") for name in flocks}
+    kept_flocks = {name: heads > 0 for name, heads in flocks.items() if heads.any()}
+    keepers |= kept_flocks
+    risks = {name: _risk(world, farms, keeps, luck[name]) for name, keeps in keepers.items()}
+    flocks_to_revisit = []
     staff, weak_points = _Staff(world, farms), _weak_points(world, farms)
     interval = np.where(farms.kind == Kind.SUMMERING, 8, 4)
     turn = rng.integers(8, size=count)
     violated = np.zeros((world.years, count), bool)
     next_id = 1
 
-    def visit(kind: int, holding: np.ndarray, day: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Inspect every species of the holdings that are open; return the failed visits."""
+    def visit(
+        kind: int, holding: np.ndarray, day: np.ndarray, kept: dict[str, np.ndarray] = keepers
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Inspect the holdings that are open; return the visits that cattle or pigs failed."""
         nonlocal next_id
         held = (farms.opened[holding] <= day) & (day < np.minimum(farms.closed[holding], world.end))
         holding, day = holding[held], day[held]
@@ -76,12 +89,12 @@ def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:
         next_id += rows
         year = day.astype("M8[D]").astype("M8[Y]").astype(int) + 1970 - world.first_day.year
         announced, reported = rng.random(rows) < _ANNOUNCED[kind], day + rng.geometric(0.15, rows)
-        failed, inspector = np.zeros(rows, bool), staff.sent_to(holding)
-        for species, keeps in keepers.items():
+        (failed, flock_failed), inspector = np.zeros((2, rows), bool), staff.sent_to(holding)
+        for species, keeps in kept.items():
             risk, seen = risks[species][year, holding], keeps[holding]
             odds = risk / (1 - risk) * (1 if world.chance else _ODDS[kind] * staff.odds[inspector])
-            violation = seen & (rng.random(rows) < odds / (1 + odds))
-            failed |= violation
+            violation = seen & (luck[species].random(rows) < odds / (1 + odds))
+            (flock_failed if species in flocks else failed)[violation] = True
             extract.add(
                 "inspections",
                 holding_id=holding[seen],
@@ -96,7 +109,9 @@ def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:
                 inspector_id=coded(staff.ids, inspector[seen]),
             )
             known = violation & (reported < world.end)
-            _write_findings(extract, species, ids[known], weak_points[species][holding[known]], rng)
+            shares = weak_points[species][holding[known]]
+            _write_findings(extract, species, ids[known], shares, luck[species])
+        flocks_to_revisit.append(np.stack([holding, day])[:, flock_failed & ~failed])
         violated[year[failed], holding[failed]] = True
         return holding[failed], day[failed]
 
@@ -111,6 +126,8 @@ def write_visits(extract: Extract, world: World, farms: Farms) -> np.ndarray:
             holding, day = visit(kind, holding, world.days_in(year, len(holding), rng))
             again = rng.random(len(day)) < 0.75
             visit(_FOLLOW_UP, holding[again], day[again] + rng.integers(30, 300, again.sum()))
+    holding, day = np.hstack(flocks_to_revisit)
+    visit(_FOLLOW_UP, holding, day + rng.integers(30, 300, len(day)), kept_flocks)
 
     for species, keeps in keepers.items():
         holding = np.flatnonzero(keeps & (farms.closed >= world.end))

@@ -30,6 +30,7 @@ class World:
     herd_scale: float = 1.0  # multiplies animals and movements on the same holdings
     shape: str = "swiss"  # or "dealers": a few huge dealers, many tiny herds, dense trade
     chance: bool = False  # violations are pure chance, but cost the farm its programmes for good
+    only_cattle_and_pigs: bool = False  # else sheep and poultry are traced and inspected too
 
     def __post_init__(self) -> None:
         for name, (low, high) in _LIMITS.items():

@@ -23,18 +23,24 @@ _WHOLE_FARM = {"OLN": 1.7, "GMF": 0.4, "biodiversity": 0.7, "landscape": 0.6}
 _DISEASES = {"ibr": 0.0005, "bvd": 0.01, "brucellosis": 0.0005, "coxiellosis": 0.08}  # positive
 
 
+def other_species(farms: Farms, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    """Each holding's usual number. These are the first draws of the stream "yearly"."""
+    count, is_farm = len(farms), farms.kind <= Kind.PIGS_ONLY
+    return {
+        species: is_farm
+        * (rng.random(count) < share)
+        * np.ceil(usual * rng.lognormal(0, 0.9, count))
+        for species, (share, usual, _) in _OTHER_SPECIES.items()
+    }
+
+
 def write_yearly(
     extract: Extract, world: World, farms: Farms, herds: dict[str, np.ndarray], violated: np.ndarray
 ) -> None:
     """`herds` holds each category's head count, and `violated` is, by year and holding."""
     rng, count = world.random("yearly"), len(farms)
     is_farm = farms.kind <= Kind.PIGS_ONLY
-    others = {
-        species: is_farm
-        * (rng.random(count) < share)
-        * np.ceil(usual * rng.lognormal(0, 0.9, count))
-        for species, (share, usual, _) in _OTHER_SPECIES.items()
-    }
+    others = other_species(farms, rng)
     land, states_workforce = rng.lognormal(0, 0.35, count), rng.random(count) < 0.7
     organic = farms.habits["reluctance"][0] + rng.standard_normal(count) < -1.4
     leanings = {name: rng.normal(0, 0.6, count) for name in (*_BY_CATEGORY, *_WHOLE_FARM)}

@@ -7,6 +7,7 @@ from registries.errors import UserError
 from registries.settings import InputSettings, section
 from registries.sources.files import file_sources, table_files
 from registries.sources.source import Source
+from registries.species import SHARED_TABLES
 from registries.tables import TABLES
 
 
@@ -26,12 +27,15 @@ def gather_sources(folder: Path, settings: InputSettings, scratch: Path) -> Sour
         for name in settings.tables
         if name not in TABLES
     )
-    for name in [name for name in TABLES if name not in settings.queries]:
+    in_files = [name for name in TABLES if name not in settings.queries]
+    for name in sorted(in_files, key=SHARED_TABLES.__contains__):
         try:
             paths = table_files(folder, name, settings.mapping(name))
         except UserError as error:
             found.stops.append(str(error))
             continue
+        if name in SHARED_TABLES and not settings.mapping(name).files:
+            paths = [path for path in paths if path not in found.files]  # pigs in transports.csv
         found.by_table[name] = file_sources(name, paths)
         found.files.extend([path for path in paths if path not in found.files])
     if settings.queries:

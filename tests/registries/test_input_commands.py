@@ -81,10 +81,10 @@ def test_pseudonyms_agree_across_tables_and_hide_the_rest(db, folder, tmp_path):
     assert not [w for w in ("muster", "bella", "ch120", "600123", "791234567") if w in handed_over]
     assert load_extracts(db, out, InputSettings(), ()).has("indicators", "dose")
     assert db.execute(
-        "SELECT holding_id, east, north, real_name, head_count FROM history JOIN cattle "
+        "SELECT holding_id, east, north, real_name, head_count FROM history JOIN herd "
         "USING (animal) JOIN holdings USING (holding) JOIN livestock USING (holding)"
     ).fetchall() == [(expected, 2_600_500, 1_200_500, True, 10)]
-    assert db.execute("SELECT count_if(real_name) FROM cattle").fetchall() == [(1,)]
+    assert db.execute("SELECT count_if(real_name) FROM herd").fetchall() == [(1,)]
 
 
 @pytest.mark.parametrize(

@@ -4,5 +4,5 @@ SELECT
     origin, destination, event_date, (notified_on - event_date)::INTEGER AS delay,
     head_count::DECIMAL(18, 6) AS head_count
 FROM query_table($transports)
-WHERE known_on < $as_of AND event_date >= $start
+WHERE species = $species AND known_on < $as_of AND event_date >= $start
     AND coalesce(cancelled_on >= $as_of, true) AND origin IS DISTINCT FROM destination;

@@ -9,12 +9,14 @@ from features.columns import Columns, counts_of, spread
 from features.movements.series import MONTHS, Series, shown_months, year_profile
 from features.network.chains import network_features
 from features.scope import Scope
+from registries.species import table_and_species
 
 _SQL = Path(__file__).parent
 
 
 def keepers(scope: Scope) -> pa.Table:
-    scope.run(_SQL / "loads.sql", transports=scope.species.movement_table)
+    table, _ = table_and_species(scope.species.movement_table or "")
+    scope.run(_SQL / "loads.sql", transports=table)
     return scope.fetch(_SQL / "keepers.sql")
 
 

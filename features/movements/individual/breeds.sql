@@ -1,4 +1,4 @@
--- One row per holding with cattle on the as-of date.
+-- One row per holding with animals on the as-of date.
 SELECT
     holding,
     avg($as_of::DATE - recent.born_on) / 365.25 AS mean_age,
@@ -8,5 +8,5 @@ SELECT
     avg((breed_type = 'dual')::INTEGER) AS dual_share,
     avg(real_name::INTEGER) AS real_name_share
 FROM (FROM recent WHERE opens_stay AND until = $as_of) AS recent
-LEFT JOIN cattle USING (animal)
+LEFT JOIN herd USING (animal)
 GROUP BY holding;

@@ -13,7 +13,7 @@ _trend = partial(_moved, group="trends", derives_from=("deaths",))
 _shrunk = partial(_moved, group="shrunk_rates", derives_from=("deaths",))
 
 HERD = (
-    _herd("head_count", "count", "Cattle on the holding"),
+    _herd("head_count", "count", "Animals on the holding"),
     _herd("animal_years", "number", "Animal-years", in_model=False, ages=True),
     _herd("mean_herd_size", "number", "Mean herd size"),
     _moved("mean_age", "years", "Mean age in years", "herd"),
@@ -42,4 +42,8 @@ TRENDS = (
     _shrunk("death_rate_shrunk", "number", "Deaths per 100 animal-years, adjusted for herd size"),
     _shrunk("stillbirth_share_shrunk", "share", "Stillbirths among all births, adjusted for herd size"),
     _shrunk("lost_share_shrunk", "share", "Departed animals never reported again, adjusted for herd size", derives_from=("lost",)),
+)
+IN_GENERAL_WORDS = (
+    _by_sex("{event}_adult_female_share", "share", "Share of adult females: {event}", "notifications"),
+    _moved("suckling_deaths_per_100_births", "number", "Deaths at suckling age, per 100 births", "deaths"),
 )

@@ -24,13 +24,13 @@ _LEAST_HOLDINGS_PER_REASON = 5  # reasons are free text, and a rare one could na
 
 
 def keepers(scope: Scope) -> pa.Table:
-    view_known_history(scope.db, scope.window.as_of)
+    view_known_history(scope.db, scope.species, scope.window.as_of)
     return scope.fetch(_SQL / "keepers.sql")
 
 
 def movement_features(scope: Scope) -> tuple[Columns, Series]:
     holdings, window = scope.holdings, scope.window
-    census = Census(holdings, window.as_of)
+    census = Census(holdings, window.as_of, scope.species)
     with ThreadPoolExecutor(1) as aside:  # compiled loops use the core that queries leave idle
         network = aside.submit(network_features, scope.fetch(_SQL / "moves.sql"), holdings)
         rates, notifications, breeds, reasons = _query_in_parts(scope, census, aside)

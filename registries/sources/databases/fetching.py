@@ -70,7 +70,7 @@ def _connect(session: Session, url: URL) -> None:
         message = session.diagnose(error).message
     shown = without_secrets(message, url)
     if _REFUSAL.search(message):
-        raise UserError(f"it refuses the login. Check the user, password and name.\n  {shown}")
+        raise UserError(f"it refuses the login. Check the URL and its password.\n  {shown}")
     raise PassingFault(f"it cannot be reached. Check its address, and that it runs.\n  {shown}")
 
 

@@ -54,7 +54,9 @@ class Postgres:
 
     def diagnose(self, error: Exception) -> Diagnosis:
         state = getattr(error, "sqlstate", None) or ""
-        message = _WRAPPING.sub("", str(error).partition("\n")[0])
+        lines = str(error).split("\n")
+        attempts = [line for line in lines if "connection to server at" in line]  # one per address
+        message = _WRAPPING.sub("", attempts[-1] if attempts else lines[0])
         if state.startswith(_BAD_QUERY):
             return Diagnosis(message, "query")
         return Diagnosis(message, "load" if state.startswith(_UNDER_LOAD) else "records")

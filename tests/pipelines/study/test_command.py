@@ -21,7 +21,9 @@ PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 @pytest.fixture(scope="module")
 def extracts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extracts")
-    simulate(folder, World(holdings=600, herd_scale=0.2, violation_rate=0.1))
+    simulate(
+        folder, World(holdings=600, herd_scale=0.2, violation_rate=0.1, only_cattle_and_pigs=True)
+    )
     (folder / "farmrisk.toml").write_text("[model]\ntrees = 150\n[machine]\nthreads = 2\n")
     return folder
 
@@ -106,7 +108,7 @@ def test_what_the_user_can_fix_gets_a_plain_message(extracts, tmp_path):
         return done.stderr
 
     assert "have no goats" in refusal(extracts, "--species=goats")
-    simulate(tmp_path / "tiny", World(holdings=50))
+    simulate(tmp_path / "tiny", World(holdings=50, only_cattle_and_pigs=True))
     assert "each class needs at least 20" in refusal(tmp_path / "tiny")
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # held, and not listening

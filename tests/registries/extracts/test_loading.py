@@ -83,12 +83,12 @@ def test_stays_become_events_of_the_same_animal(load):
         cattle_stays="animal_id,holding_id,arrived_on,left_on\nch120123456789,Z,2020-01-01,2020-02-01\n",
     )
     assert rows(
-        found, "SELECT event, holding, breed_type FROM history JOIN cattle USING (animal)"
+        found, "SELECT event, holding, breed_type FROM history JOIN herd USING (animal)"
     ) == [
         ("arrival", 3, "dairy"),
         ("departure", 3, "dairy"),
     ]
-    assert rows(found, "SELECT real_name FROM cattle") == [(False,), (False,), (True,)]
+    assert rows(found, "SELECT real_name FROM herd") == [(False,), (False,), (True,)]
     assert found.has("cattle_events") and not found.has("cattle_events", "notified_on")
 
 
@@ -137,7 +137,7 @@ def test_quality_and_rejects_name_nobody(load, tmp_path):
         holdings="holding_id,canton\nSECRET,BE\nSECRET,BE\n",
         cattle_events=EVENTS + "A,SECRET,birth,2020-01-05,\n",
     )
-    found.db.execute("DROP TABLE history; DROP TABLE cattle")
+    found.db.execute("DROP TABLE history; DROP TABLE herd")
     found.db.execute("UPDATE rejects SET file = ' =1+1.csv'")
     quality = assess_quality(found, date(2020, 2, 1))
     write_rejects(rejected_rows(found), tmp_path / "rejects.csv")

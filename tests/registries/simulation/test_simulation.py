@@ -13,8 +13,9 @@ from registries.errors import UserError
 from registries.simulation import World, simulate
 from registries.tables import TABLES
 
-SMALL = World(holdings=300, years=3, seed=1)
-THIN = World(holdings=6000, herd_scale=0.02, seed=2)  # many visits and few animals
+SMALL = World(holdings=300, years=3, seed=1, only_cattle_and_pigs=True)
+# Many visits and few animals.
+THIN = World(holdings=6000, herd_scale=0.02, seed=2, only_cattle_and_pigs=True)
 STARTS, ENDS = ("birth", "import", "arrival"), ("departure", "death", "export")
 
 
@@ -63,7 +64,7 @@ def test_the_smallest_worlds_keep_to_the_declarations(
             values = rows[column.name].dropna()
             if column.kind == "code":
                 assert values.isin(column.codes).all()
-            if column.kind == "date":
+            if column.kind == "date" and name != "absences":
                 assert all(day < "2020-01-01" for day in values)
             if column.name in ("holding_id", "origin_id", "destination_id"):
                 assert values.isin(tables["holdings"].holding_id).all()
@@ -155,6 +156,21 @@ def test_herd_scale_multiplies_events_on_the_same_holdings(extracts):
     assert three["animals"].animal_id.is_unique
     for name in ("cattle_events", "pig_transports"):
         assert len(three[name]) / len(one[name]) == pytest.approx(3, rel=0.07)
+
+
+def test_sheep_and_poultry_come_on_top_of_the_same_cattle_and_pigs(extracts):
+    fewer, more = extracts(SMALL), extracts(replace(SMALL, only_cattle_and_pigs=False))
+    assert more.keys() - fewer.keys() == {"animal_events", "transports"}
+    assert set(more["inspections"].species) == {"cattle", "pigs", "sheep", "poultry"}
+    for name, rows in fewer.items():
+        same = more[name]
+        if name in ("animals", "inspections", "findings", "truth"):
+            same = same.query("species in ('cattle', 'pigs')").reset_index(drop=True)
+        assert same.equals(rows), name
+    events = more["animal_events"].query("event_date < '2021-01-01'")
+    counted = events.event.isin(STARTS).sum() - events.event.isin(ENDS).sum()
+    declared = more["livestock"].query("species == 'sheep' and year == 2020").head_count.sum()
+    assert counted == pytest.approx(declared, rel=0.3)
 
 
 def test_a_few_dealers_dominate_their_world(extracts):

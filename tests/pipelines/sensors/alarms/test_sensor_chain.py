@@ -41,7 +41,15 @@ def recorded_budgets(folder):
 def test_short_lying_times_become_a_reason_to_visit(tmp_path):
     budgets, extracts = recorded_budgets(tmp_path), tmp_path / "extracts"
     farmrisk(
-        "simulate", extracts, "--holdings", 1200, "--herd-scale", 0.1, "--violation-rate", 0.15
+        "simulate",
+        extracts,
+        "--holdings",
+        1200,
+        "--herd-scale",
+        0.1,
+        "--violation-rate",
+        0.15,
+        "--only-cattle-and-pigs",
     )
 
     # Years of raw signal would be too slow, so each holding's three cows replay those days for a

@@ -146,6 +146,8 @@ def test_a_refused_login_is_not_tried_again_and_an_absent_server_is(server, tmp_
     wrong, absent = server.url("s3cret but wrong"), server.url(port=free_port())
     assert not isinstance(failure(tmp_path, wrong), PassingFault)
     assert isinstance(failure(tmp_path, absent), PassingFault)
+    second_address = f"{wrong}?host=127.0.0.1,127.0.0.1&port={free_port()},{server.port}"
+    assert "refuses the login" in str(failure(tmp_path, second_address))
     for url, message in ((wrong, "refuses the login"), (absent, "cannot be reached")):
         text = f'[input.tables.holdings]\ndatabase = "{url}"\nquery = "{HOLDINGS}"'
         (tmp_path / "farmrisk.toml").write_text(text)

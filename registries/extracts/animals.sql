@@ -1,16 +1,30 @@
--- `animals`: one row per animal. `cattle_events`: one row per event, those of stays included.
+-- `animals`: one row per animal. `cattle_events`, with the stays, and `animal_events`: one per event.
+
+CREATE TYPE breed_use AS ENUM ('dairy', 'beef', 'dual');
 
 CREATE TABLE animals AS
 SELECT
-    animal_id AS animal, sex, born_on, breed, coalesce(breed_type, usual_type) AS breed_type,
+    animal_id AS animal, species, sex, born_on, breed,
+    breed_type::breed_use AS breed_type, usual_type::breed_use AS usual_type,
     coalesce(name, if($named, false, NULL)) AS real_name, dam_id AS dam
 FROM raw_animals LEFT JOIN breed_types USING (breed);
 
 DROP TABLE raw_animals;
 
 CREATE TYPE leaving_reason AS ENUM (
-    SELECT DISTINCT reason FROM raw_cattle_events WHERE reason IS NOT NULL ORDER BY reason
+    SELECT DISTINCT reason
+    FROM (SELECT reason FROM raw_cattle_events UNION ALL SELECT reason FROM raw_animal_events)
+    WHERE reason IS NOT NULL
+    ORDER BY reason
 );
+
+CREATE TABLE animal_events AS
+SELECT
+    animal_id AS animal, holding, event, event_date, notified_on, reason::leaving_reason AS reason,
+    greatest(event_date, notified_on) AS known_on, species
+FROM raw_animal_events JOIN links_of('animal_events') ON source_id = holding_id;
+
+DROP TABLE raw_animal_events;
 
 CREATE TABLE cattle_events AS
 SELECT
