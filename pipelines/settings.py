@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from features.settings import FeatureSettings
 from models.planning.settings import PlanSettings
@@ -51,7 +59,7 @@ class Settings(_Section):
     model: ModelSettings = ModelSettings()
     plan: PlanSettings = PlanSettings()
     tours: TourSettings = TourSettings()
-    lists: ListSettings = ListSettings()
+    lists: ListSettings = Field(default=ListSettings(), validate_default=True)
     machine: MachineSettings = MachineSettings()
     schedule: ScheduleSettings = ScheduleSettings()
 
@@ -63,6 +71,15 @@ class Settings(_Section):
             plan = given.get("plan", {})
             return given | {"plan": asdict(NONE.plan) | plan} if isinstance(plan, dict) else given
         return given
+
+    @field_validator("lists")
+    @classmethod
+    def _with_names_of_species(cls, lists: ListSettings, others: ValidationInfo) -> ListSettings:
+        labels = dict(lists.labels)
+        for species, declared in others.data.get("input", InputSettings()).species.items():
+            for language, name in declared.names.items():
+                labels[language] = {species: name} | labels.get(language, {})
+        return replace(lists, labels=labels)
 
     @property
     def profile(self) -> Country | None:

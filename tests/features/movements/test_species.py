@@ -162,6 +162,13 @@ def test_the_settings_declare_a_species(tmp_path):
         }
 
 
+def test_a_declared_species_is_named_in_the_language_of_the_list():
+    given = {"input": {"species": {"deer": {"names": {"de": "Hirsche", "fr": "cervidés"}}}}}
+    lists = Settings.model_validate(given).lists
+    named = [lists.translator(language=own).term("deer") for own in ("de", "fr", "it")]
+    assert named == ["Hirsche", "cervidés", "deer"]
+
+
 @pytest.mark.parametrize(
     ("name", "declared", "message"),
     [
