@@ -14,6 +14,7 @@ if __name__ == "__main__":
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.perf_counter()
         page.goto(largest.as_uri())
+        page.wait_for_selector(".tabulator-row")
         page.screenshot()
         seconds = time.perf_counter() - start
-        print(f"{page.evaluate('data.id.length'):,} farms, drawn after {seconds:.2f} s")
+        print(f"{page.evaluate('farms.length'):,} farms, drawn after {seconds:.2f} s")
