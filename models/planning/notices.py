@@ -20,7 +20,8 @@ def plan_notices(
 ) -> list[str]:
     notices = []
     if shortfall := sum(row.shortfall for row in summary):
-        notices.append(f"Shortfall: {shortfall:,} owed visits are not in the plan.")
+        visits = "visit is" if shortfall == 1 else "visits are"
+        notices.append(f"Shortfall: {shortfall:,} owed {visits} not in the plan.")
     if later_complaints:
         notices.append(
             f"Complaints received on or after {ledger.as_of} are not in this plan: "

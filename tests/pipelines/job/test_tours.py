@@ -40,6 +40,7 @@ TABLES = {
     "contacts": [
         ("holding_id", "Name", "Telefon"),
         *((name, f"=Bauer{name[1:]}", "031555") for name in FARMS),
+        (FARMS[0], "Bauerin", "031555"),
     ],
 }
 MAPPING = {"columns": {"holding_id": "Hof", "inspected_on": "Tag", "kind": "Art"}}
@@ -87,7 +88,8 @@ def test_the_visits_come_in_the_offices_own_headers_and_hide_the_ground(run):
         ("additional", "Z"),
     }
     assert visits["Tag"].is_monotonic_increasing and len(visits) == 26
-    assert (visits["Name"] == "'=Bauer" + visits["Hof"].str[1:]).all()
+    first = visits.set_index("Hof").loc[FARMS[0], ["Name", "Telefon"]]
+    assert first.tolist() == ["'=Bauer7100 / Bauerin", "031555"]
 
 
 @pytest.mark.parametrize(
