@@ -28,7 +28,7 @@ def reference_data():
 def finished(tmp_path_factory):
     """One run on a simulated world, for the tests that only read it."""
     folder = tmp_path_factory.mktemp("finished")
-    extracts = simulated(folder / "extracts", holdings=1500, cantons=3, seed=41)
+    extracts = simulated(folder / "extracts", holdings=1500, cantons=3, seed=41, herd_scale=0.25)
     out = run_job(extracts, folder / "run")
     return SimpleNamespace(
         extracts=extracts,

@@ -5,10 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", "h5py not installed")  # for files that we never write
-    from tslearn.clustering import TimeSeriesKMeans
-
 CLUSTERS = 5
 _SAMPLE = 600  # profiles that one clustering is fitted on
 NONE_KEPT = "none"
@@ -26,10 +22,7 @@ def fit_patterns(profiles: np.ndarray, seed: int) -> Patterns:
     sample = np.random.default_rng(seed).permutation(len(profiles))[:_SAMPLE]
     centroids = np.unique(profiles[sample], axis=0)
     if len(centroids) > CLUSTERS:
-        means = TimeSeriesKMeans(
-            CLUSTERS, metric="euclidean", max_iter=20, tol=1e-3, random_state=seed
-        )
-        centroids = means.fit(profiles[sample, :, None]).cluster_centers_[:, :, 0]
+        centroids = _cluster(profiles[sample], seed)
     centroids = centroids[np.argsort(np.ptp(centroids, axis=1), kind="stable")].round(6)
     shapes = [_shape(centroid) for centroid in centroids]
     names = [
@@ -37,6 +30,15 @@ def fit_patterns(profiles: np.ndarray, seed: int) -> Patterns:
         for k, shape in enumerate(shapes)
     ]
     return Patterns(names, centroids.tolist())
+
+
+def _cluster(profiles: np.ndarray, seed: int) -> np.ndarray:
+    """tslearn takes seconds to import, which a run with a stored model is spared."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "h5py not installed")  # for files that we never write
+        from tslearn.clustering import TimeSeriesKMeans
+    means = TimeSeriesKMeans(CLUSTERS, metric="euclidean", max_iter=20, tol=1e-3, random_state=seed)
+    return means.fit(profiles[:, :, None]).cluster_centers_[:, :, 0]
 
 
 def assign_patterns(profiles: np.ndarray, patterns: Patterns) -> np.ndarray:

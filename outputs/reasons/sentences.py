@@ -146,6 +146,10 @@ def _in_plain_words(family: str, slots: dict[str, str], above: bool, _: Translat
             _("Many calves die: {value} for every 100 born"),
             _("Few calves die: {value} for every 100 born"),
         ),
+        "suckling_deaths_per_100_births": (
+            _("Many young animals die: {value} for every 100 born"),
+            _("Few young animals die: {value} for every 100 born"),
+        ),
         "stillbirth_share": stillborn,
         "stillbirth_share_shrunk": stillborn,
         "lost_share": lost,

@@ -1,4 +1,4 @@
-"""`farmrisk routes`: real driving times for pig transports and for inspectors."""
+"""`farmrisk routes`: real driving times for transports and for inspectors."""
 
 import sys
 from pathlib import Path

@@ -203,4 +203,4 @@ def test_the_share_that_lists_choose_leaves_out_owed_and_random_visits():
     office = Office(capacity=30).farms(20, "D", last_basic="2021-06-01").farms(80)
     ledger = office.run(START).ledger
     owing = replace(ledger, duties=[replace(duty, state="unplanned") for duty in ledger.duties])
-    assert share_chosen(owing, 100, office.settings) == 0.8 * 10 / 80
+    assert share_chosen(owing, office.holdings, office.settings) == 0.8 * 10 / 80

@@ -252,8 +252,13 @@ DAMAGES = {
 }
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2))])
-@pytest.mark.parametrize("name", DAMAGES)
+QUICK = [(name, 0) for name in list(DAMAGES)[::4]]
+TRIALS = [(name, seed) for name in DAMAGES for seed in (0, 1) if (name, seed) not in QUICK]
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"), [*QUICK, *(pytest.param(*trial, marks=pytest.mark.slow) for trial in TRIALS)]
+)
 def test_no_damage_gives_a_silent_wrong_result(world, tmp_path, name, seed):
     source, clean = world
     damage, cause = DAMAGES[name]

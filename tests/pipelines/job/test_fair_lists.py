@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from models.explanation.reasons import topic_points
 from outputs.stored.risk_model import load_model
 from pipelines.job.recompute import recompute_scores
 from tests.running import run_job
@@ -106,6 +107,8 @@ def test_pigs_build_on_the_cattle_also_from_a_stored_model(tmp_path):
 def test_the_canton_is_no_reason_and_the_lists_points_still_add_up(finished):
     assert "canton" not in set(pd.read_parquet(finished.out / "details/reasons.parquet")["feature"])
     farms = pd.read_parquet(finished.out / "details/farms.parquet")
-    total = farms["base_value"] + farms.filter(regex="^group_").sum(axis=1)
-    assert total.to_numpy() == pytest.approx(farms["score"].to_numpy(), abs=1e-6)
+    cattle = farms.query("species == 'cattle'").set_index("holding_id")
+    shares = pd.read_parquet(finished.out / "explanations/cattle.parquet").set_index("holding_id")
+    total = cattle["base_value"] + topic_points(shares)[0].sum(axis=1)
+    assert total.to_numpy() == pytest.approx(cattle["score"].to_numpy(), abs=1e-6)
     assert (farms.groupby(["species", "canton"])["base_value"].nunique() == 1).all()

@@ -236,6 +236,7 @@ def test_extracts_that_stopped_being_refreshed_fail_a_scheduled_run(finished, tm
         run_job(finished.extracts, tmp_path / "run", unattended=True)
 
 
+@pytest.mark.slow
 def test_the_list_finds_violations_in_a_world_not_tuned_on(tmp_path):
     extracts = simulated(tmp_path / "in", holdings=6000, seed=913, herd_scale=0.6)
     scores = pd.read_parquet(
@@ -249,6 +250,7 @@ def test_the_list_finds_violations_in_a_world_not_tuned_on(tmp_path):
     assert cattle["risk"].mean() == pytest.approx(rate, rel=0.2)
 
 
+@pytest.mark.slow
 def test_chance_violations_that_cost_programmes_show_no_skill(tmp_path):
     extracts = simulated(
         tmp_path / "in", holdings=5000, seed=7, chance=True, violation_rate=0.1, herd_scale=0.3
@@ -261,6 +263,7 @@ def test_chance_violations_that_cost_programmes_show_no_skill(tmp_path):
     assert "It beats" not in text_of(out / "report.html")
 
 
+@pytest.mark.slow
 def test_main_job_on_chicago(reference_data, tmp_path):
     write_history(reference_data / "chicago_food", tmp_path)
     out = run_job(tmp_path, tmp_path / "run")

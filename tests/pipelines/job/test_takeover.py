@@ -4,6 +4,7 @@ import random
 from datetime import date, timedelta
 
 import pandas as pd
+import pytest
 
 from tests.running import run_job
 from tests.tables import holdings, write
@@ -30,7 +31,7 @@ def test_a_rule_that_beat_the_forest_ranks_explains_and_is_named(tmp_path):
     assert set(scores["holding_id"][:60]) == failing
     assert scores["risk"].isna().all()
     explanations = pd.read_parquet(out / "explanations" / "sheep.parquet")
-    assert explanations["violation_share"].sum() == 60
-    assert "that rule clearly beat the forest" in (out / "report.html").read_text("utf-8")
+    assert explanations["violation_rate"].sum() == pytest.approx(scores["score"].sum())
+    assert "that rule clearly beat the model" in (out / "report.html").read_text("utf-8")
     listed = (out / "cantons" / "BE" / "priority.html").read_text("utf-8")
     assert "that rule did better than the model" in listed
