@@ -46,7 +46,8 @@ class FarmList:
     def with_contacts(self, table: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
         """`table` and the contacts of the holdings in `rows`, which is in the same order."""
         contacts = self.contacts.set_index("holding_id").reindex(rows["holding_id"])
-        return table.join(contacts.set_axis(table.index), rsuffix=" (contact)")
+        taken = {name: f"{name} (contact)" for name in table}
+        return table.join(contacts.set_axis(table.index).rename(columns=taken))
 
     def by_canton(self) -> dict[str, "FarmList"]:
         """Each part names its own canton's holdings only."""

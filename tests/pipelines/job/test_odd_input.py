@@ -30,7 +30,11 @@ def test_users_text_stays_text_and_inside_the_folder(tmp_path):
     [canton] = (out / "cantons").iterdir()
     listed = pd.read_csv(canton / "priority.csv", dtype=str)["holding_id"]
     assert set(listed) == {"'=1+1", NAMES[1], "'@SUM(A1)", "007"}
-    rows = CalamineWorkbook.from_path(canton / "priority.xlsx").get_sheet_by_index(0).to_python()
+    rows = (
+        CalamineWorkbook.from_path(canton / "priority.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert {row[0] for row in rows} == {"Exploitation", *NAMES}
     for page in out.rglob("*.html"):
         assert NAMES[1] not in page.read_text(encoding="utf-8")

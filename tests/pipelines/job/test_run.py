@@ -124,6 +124,7 @@ def test_row_order_and_threads_change_nothing(finished, tmp_path):
         pd.testing.assert_frame_equal(ours, theirs, check_exact=True)
 
 
+@pytest.mark.slow
 def test_deleting_later_records_changes_no_feature_and_no_score(finished, tmp_path):
     day = "2024-03-15"
     dates = (
@@ -197,6 +198,7 @@ def test_verify_finds_damage_and_other_extracts(finished, tmp_path):
         recompute_scores(finished.out, other)
 
 
+@pytest.mark.slow
 def test_a_rerun_follows_on_from_the_previous_plan(finished, tmp_path):
     (tmp_path / "overrides.csv").write_text(
         f"holding_id;action;reason\n{finished.scores['holding_id'][700]};Add;Tip <b>\n"
