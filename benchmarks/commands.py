@@ -35,6 +35,8 @@ def time_commands(work: Path, holdings: int, cantons: int) -> dict[str, Cost]:
     reveal = "--codebook", book, "--canton", first["canton"], "--out", work / "real"
     costs |= {
         "explain": farmrisk("explain", run, first["holding_id"], "--out", work / "farm.html"),
+        "compare": farmrisk("compare", run, work / "again", "--out", work / "compared.html"),
+        "statistics": farmrisk("statistics", safe, "--year", 2024, "--out", work / "year.xlsx"),
         "reveal": farmrisk("reveal", run, *reveal),
         "verify": farmrisk("verify", run),
         "verify --extracts": farmrisk("verify", run, "--extracts", safe),

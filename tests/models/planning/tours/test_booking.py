@@ -205,3 +205,34 @@ def test_a_year_of_reruns_keeps_every_rule(seed):
             visit = office.ledger.visits[key]
             if visit.is_open and today <= place[1] < today + timedelta(28):
                 assert office.calendar()[key] == place or visit.entered_on == today
+
+
+def test_a_draft_books_next_year_and_january_keeps_nothing_stale():
+    office = staffed(120).run(START)
+    this_year = office.ledger
+    office.run("2025-10-15", plan_from="2026-01-06")
+    days = [office.ledger.bookings[visit.visit_id].scheduled_on for visit in office.visits()]
+    assert len(days) > 50 and min(days) >= date(2026, 1, 6)
+    office.ledger = this_year
+    assert min(on for _, on in office.run("2026-01-12").calendar().values()) >= date(2026, 1, 12)
+
+
+@pytest.mark.parametrize(
+    "oddity",
+    [
+        lambda office: office.inspector("A", 0).inspector("B", 0).run(START),
+        lambda office: (
+            office.away("A", START, "2027-01-01").away("B", START, "2027-01-01").run(START)
+        ),
+        lambda office: office.run(START, plan_from="2023-01-01"),
+        lambda office: office.run(START).run("2026-01-04"),
+        lambda office: (
+            office.farm("other", canton="LU").run(START).run("2025-02-03", without=["BE"])
+        ),
+    ],
+)
+def test_no_duty_is_lost_where_there_are_next_to_no_days(oddity):
+    office = staffed(40).complain("F001", "2025-01-05", "urgent")
+    duties = oddity(office).ledger.duties
+    assert [duty.state for duty in duties if duty.ground == "complaint"] == ["planned"]
+    assert {duty.state for duty in duties} <= {"planned", "unplanned"}
