@@ -8,7 +8,7 @@ import numpy as np
 from models.planning.intervals import Holding
 from models.planning.ledger import Capacity, Duty, Ledger, Visit
 from models.planning.settings import PlanSettings
-from models.planning.tours.booking import Field
+from models.planning.tours.field import Field
 from models.planning.tours.settings import TourSettings
 from models.planning.tours.stops import Site
 from models.planning.tours.team import Inspector

@@ -21,7 +21,7 @@ from features.window import add_months
 from models.planning.ledger import Record
 from models.planning.numbers import VisitNumbers
 from models.planning.owed import owed_visits
-from models.planning.tours.booking import visits_that_days_hold
+from models.planning.tours.capacity import visits_that_days_hold
 from models.planning.tours.team import month_of
 from models.planning.urgency import candidates
 from models.planning.year import open_ledger, take_duties, take_reports, with_capacity_of_days

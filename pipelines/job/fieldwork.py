@@ -8,7 +8,7 @@ import pandas as pd
 
 from models.planning.intervals import Holding
 from models.planning.ledger import Ledger
-from models.planning.tours.booking import Field
+from models.planning.tours.field import Field
 from models.planning.tours.roads import Key
 from models.planning.tours.stops import Site
 from models.planning.tours.team import Inspector, days_between

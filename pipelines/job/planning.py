@@ -28,7 +28,9 @@ from models.planning.summary import (
     picked_again,
     summarise_plan,
 )
-from models.planning.tours.booking import Field, book_visits, visits_that_days_hold, within_the_days
+from models.planning.tours.booking import book_visits
+from models.planning.tours.capacity import visits_that_days_hold, within_the_days
+from models.planning.tours.field import Field
 from models.planning.tours.summary import Tours, summarise_tours
 from models.planning.urgency import candidates
 from models.planning.views import changes_since, plan_of

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from features.window import add_months
 from models.planning.tours import remarks
-from models.planning.tours.booking import Field, visits_that_days_hold
+from models.planning.tours.capacity import visits_that_days_hold
+from models.planning.tours.field import Field
 from models.planning.tours.settings import TourSettings
 from models.planning.tours.stops import Site
 from models.planning.tours.team import Inspector, days_between, working_days
