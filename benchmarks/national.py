@@ -108,7 +108,8 @@ def main(work: Path) -> None:
     if not sys.argv[1:]:
         world = "--holdings", 55000, "--seed", 2027, "--herd-scale", 0.8, "--only-cattle-and-pigs"
         farmrisk("simulate", extracts, *world)
-    farmrisk("demo", "--out", work / "demo")  # compiles and caches, as any first run does
+    farmrisk("simulate", work / "small", "--holdings", 1500, "--herd-scale", 0.2)
+    farmrisk("run", work / "small", "--out", work / "first")  # compiles and caches
     whole = farmrisk("run", extracts, "--out", work / "run")
     manifest = json.loads((work / "run" / "manifest.json").read_text())
     as_of = date.fromisoformat(manifest["as_of"])

@@ -53,6 +53,8 @@ function makeList(rows, sorters, onSort) {
     locale: "own", langs: { own: { pagination: { ...pages, page_title: words.page } } },
     printAsHtml: true, printStyled: false, printRowRange: "active",
   });
+  // A grid may hold only rows. Its links take the keyboard through it.
+  list.on("tableBuilt", () => document.querySelector(".tabulator-tableholder").removeAttribute("tabindex"));
   list.on("dataSorting", ([by]) => by && onSort(by.field, by.dir));
   return new Promise((resolve) => list.on("tableBuilt", () => resolve(list)));
 }

@@ -37,8 +37,8 @@ def watched(browser):
     )
     complaints, page = [], browser.new_page(viewport={"width": 1300, "height": 1000}, **unemulated)
     page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
-    page.on("pageerror", complaints.append)
-    page.on("dialog", complaints.append)
+    page.on("pageerror", lambda error: complaints.append(error))
+    page.on("dialog", lambda dialog: complaints.append(dialog))
     page.on("request", lambda r: r.url.startswith("http") and complaints.append(r.url))
     yield page
     page.close()
