@@ -64,7 +64,7 @@ def shap_costs(forest: Forest, matrix: np.ndarray) -> dict[str, float]:
     ours, seconds = timed(shap_values, forest, matrix[:2048])
     costs = {"ours": seconds / len(ours)}
     for name, make in RIVALS.items():
-        if find_spec(name):
+        if find_spec(name) and (name == "shap" or sys.version_info >= (3, 12)):
             explain = make(forest, matrix.shape[1])
             explain(matrix[:1])
             theirs, seconds = timed(explain, matrix[:48])

@@ -15,6 +15,7 @@ from prefect import Task, task
 from prefect.artifacts import create_table_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.runtime import flow_run
+from prefect.utilities.annotations import quote
 
 from pipelines.failures import StepFailed, may_pass
 
@@ -68,12 +69,18 @@ class Steps:
         return replace(self, subject=f": {species}")
 
     def run(self, step: Task[P, R], name: str) -> Callable[P, R]:
-        return step.with_options(
+        own: Any = step.with_options(
             task_run_name=lambda: name,
             retries=self.retries,
             retry_delay_seconds=self.retry_seconds,
             retry_condition_fn=_may_pass,
         )
+
+        def quoted(*args: P.args, **kwargs: P.kwargs) -> R:
+            """Or Prefect would walk through every row of the ledger, in search of futures."""
+            return own(*map(quote, args), **{key: quote(value) for key, value in kwargs.items()})
+
+        return quoted
 
     def show(self, counts: dict[str, int]) -> None:
         """Leave the counts and timings with the flow run, as an artifact."""
