@@ -15,7 +15,7 @@ from prefect import Task, task
 from prefect.artifacts import create_table_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.runtime import flow_run
-from prefect.utilities.annotations import quote
+from prefect.utilities.annotations import opaque
 
 from pipelines.failures import StepFailed, may_pass
 
@@ -76,11 +76,11 @@ class Steps:
             retry_condition_fn=_may_pass,
         )
 
-        def quoted(*args: P.args, **kwargs: P.kwargs) -> R:
+        def unsearched(*args: P.args, **kwargs: P.kwargs) -> R:
             """Or Prefect would walk through every row of the ledger, in search of futures."""
-            return own(*map(quote, args), **{key: quote(value) for key, value in kwargs.items()})
+            return own(*map(opaque, args), **{key: opaque(value) for key, value in kwargs.items()})
 
-        return quoted
+        return unsearched
 
     def show(self, counts: dict[str, int]) -> None:
         """Leave the counts and timings with the flow run, as an artifact."""
