@@ -22,17 +22,14 @@ WITH recorded AS (
     WHERE known_on < $before
     GROUP BY ALL
 ),
-joined AS (
+joined AS MATERIALIZED (
     SELECT
         recorded.*,
         canton,
+        year(inspected_on) AS year,
         found IS NOT NULL AS found,
         coalesce(lacking, []) AS lacking,
-        if(len(stated_kinds) > 0, stated_kinds, ['routine']) AS kinds,
-        -- Where an office writes its passes down, an empty result is pending.
-        count(*) FILTER (NOT stated) OVER (PARTITION BY year(inspected_on)) > 0
-            OR count(*) FILTER (NOT stated) OVER ()
-                >= count(*) FILTER (stated IS NULL AND found IS NULL) OVER () AS passes_stated
+        if(len(stated_kinds) > 0, stated_kinds, ['routine']) AS kinds
     FROM recorded
     LEFT JOIN (
         SELECT DISTINCT holding, species, inspected_on, true AS found
@@ -40,6 +37,16 @@ joined AS (
     ) USING (holding, species, inspected_on)
     LEFT JOIN (SELECT holding, canton FROM holdings) USING (holding)
     LEFT JOIN (SELECT canton, day AS inspected_on, lacking FROM gap_days) USING (canton, inspected_on)
+),
+results AS (
+    SELECT year, count(*) FILTER (NOT stated) AS passes, count(*) FILTER (stated IS NULL AND NOT found) AS empty
+    FROM joined
+    GROUP BY year
+),
+-- Where an office writes its passes down, an empty result is pending.
+habits AS (
+    SELECT year, passes > 0 OR (SELECT sum(passes) >= sum(empty) FROM results) AS passes_stated
+    FROM results
 )
 SELECT
     holding, canton, species, inspected_on, kinds, announced, visit_id, inspector_id, passes_stated,
@@ -52,4 +59,4 @@ SELECT
         WHEN found THEN true
         WHEN itemised AND NOT passes_stated THEN false
     END AS violation
-FROM joined;
+FROM joined JOIN habits USING (year);
