@@ -28,8 +28,8 @@ lint: .venv/has-dev
 
 # The reference pages that are generated from declarations.
 docs: .venv/has-base
-	$(BIN)/python -m features.dictionary docs/features.md
-	$(BIN)/python -m registries.reference docs/input-tables.md
+	$(BIN)/python -m features.dictionary docs/reference/features.md
+	$(BIN)/python -m registries.reference docs/reference/input-tables.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

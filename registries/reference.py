@@ -1,4 +1,4 @@
-"""The reference page of the input tables: `python -m registries.reference docs/input-tables.md`."""
+"""The manual's page of the input tables, which `make docs` writes."""
 
 import sys
 from pathlib import Path

@@ -87,7 +87,7 @@ def test_the_manuals_page_runs_in_one_kernel_and_leaves_it_as_it_was(tmp_path):
     from jupyter_client.manager import start_new_kernel
 
     simulated(tmp_path / "extracts", holdings=700, violation_rate=0.3)
-    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/how-to/python.md").read_text(encoding="utf-8")
     cells = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     shown = []
     kernel, client = start_new_kernel(cwd=str(tmp_path), env=with_own_modules(tmp_path))

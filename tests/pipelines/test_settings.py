@@ -6,7 +6,7 @@ from pipelines.settings import Settings
 
 
 def test_the_settings_page_names_every_setting_with_its_default():
-    page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/settings.md").read_text(encoding="utf-8")
     example = page.split("```")[1].removeprefix("toml")
     assert Settings.model_validate(tomllib.loads(example)) == Settings()
     stated = tomllib.loads(re.sub(r"(?m)^# ", "", example))

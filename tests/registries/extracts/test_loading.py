@@ -17,7 +17,7 @@ from registries.extracts.quality import assess_quality
 from registries.extracts.rejects import rejected_rows, write_rejects
 from registries.reference import reference_page
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs/reference"
 VISITS = "holding_id,species,inspected_on,violation\n"
 EVENTS = "animal_id,holding_id,event,event_date,notified_on\n"
 
@@ -209,5 +209,5 @@ def test_french_stays_load_by_the_documented_mapping(db, folder, reference_data)
 
 
 def test_the_reference_page_follows_the_declarations():
-    """Rewrite it with `python -m registries.reference docs/input-tables.md`."""
+    """Rewrite it with `python -m registries.reference docs/reference/input-tables.md`."""
     assert (DOCS / "input-tables.md").read_text("utf-8") == reference_page()
