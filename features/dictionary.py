@@ -8,7 +8,7 @@ from features.declaration import GROUPS, SLOTS
 
 _INTRODUCTION = """# Feature dictionary
 
-`make docs` generates this page from the declarations. [Method](../method/ranking.md#features) has the
+`make docs` generates this page. The [method](../method/ranking.md#features) has the
 definitions that a label cannot hold. `features.groups_off` takes the names in the Group column, and
 `programmes`. A star marks a group that the paper does not have.
 Shares run from 0 to 1, and flags are 0 or 1.
