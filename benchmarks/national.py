@@ -21,13 +21,14 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks.explainers import RIVALS
 from benchmarks.measure import farmrisk, print_table, python
+from benchmarks.sklearn_forests import from_trees
 from features.examples import pasts
 from features.fitting.fit import apply_fit, fit_features
 from models.blend import train
 from models.encoding import encode
 from models.examples import encode_examples
 from models.explanation.shapley import shap_values
-from models.forest import Forest, from_trees
+from models.forest import Forest
 from models.settings import TrainingSettings
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings

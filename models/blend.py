@@ -12,7 +12,7 @@ from models.explanation.shapley import shap_values
 from models.forest import Forest, predict
 from models.linear import Linear, LinearFit, Term
 from models.settings import TrainingSettings
-from models.training import fair_weights, grow_forest, held_out, on_raw_values
+from models.training import fair_weights, grow_forest, held_out
 
 _LINEAR_SHARES = np.array([0.4, 0.5, 0.6, 0.7, 0.8])  # once both parts have the same spread
 _FARTHEST = 0.4  # from 0.5, of any training row's score
@@ -64,7 +64,7 @@ class Fitted:
         weights = copies * fair_weights(examples, self.linear_fit.circumstances)
         forest, _ = grow_forest(examples, weights, trees, training, training.seed)
         linear = trained.linear and self.linear_fit.resampled(copies).scaled(self.linear_weight)
-        return replace(trained, forest=on_raw_values(forest, examples), linear=linear)
+        return replace(trained, forest=forest, linear=linear)
 
     def chosen(self, training: TrainingSettings) -> Trained:
         return self.forest_alone if training.model.ranker == "forest" else self.blend
@@ -78,7 +78,7 @@ def train(
     forest, unseen = grow_forest(examples, weights, training.model.trees, training, training.seed)
     votes, log_odds = held_out(forest, unseen, examples, training.threads), linear_fit.held_out()
     calibration = fit_calibration(votes[visits["row"]], visits, of_votes=True)
-    alone = Trained(examples.encoding, on_raw_values(forest, examples), calibration)
+    alone = Trained(examples.encoding, forest, calibration)
 
     # A holding with many visits is in every tree's draw, and is judged by the linear part alone.
     unjudged = np.isnan(votes)

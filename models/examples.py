@@ -7,9 +7,9 @@ import pandas as pd
 
 from models.encoding import Encoding, encode, fit_encoding
 from models.rules import lottery
+from models.tree import BINS, MISSING
 
 FOLDS = 5
-BINS = 16
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Examples:
 
     encoding: Encoding
     matrix: np.ndarray
-    bins: np.ndarray  # for the forest: quantile bins, which sort faster than raw values
+    bins: np.ndarray  # for the forest: quantile bins
     edges: np.ndarray  # a feature's bin b holds the values up to edges[feature, b]
     holdings: np.ndarray  # a number per holding
     folds: np.ndarray  # all rows of a holding share one, whatever the species
@@ -43,12 +43,14 @@ def one_visit_each(found: np.ndarray) -> pd.DataFrame:
 def _bin(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     columns = matrix.T.copy()
     edges = np.full((len(columns), BINS), np.inf, np.float32)
-    for column, own_edges in zip(columns, edges, strict=True):
+    bins = np.zeros(columns.shape, np.uint8)
+    for column, own_edges, own_bins in zip(columns, edges, bins, strict=True):
         missing = np.isnan(column)
         ordered = np.sort(column[~missing])
-        cuts = np.unique(ordered)[:-1]
+        cuts = ordered[:-1][ordered[:-1] < ordered[1:]]
         if len(cuts) >= BINS:
             cuts = np.unique(ordered[np.arange(1, BINS) * len(ordered) // BINS])
         own_edges[: len(cuts)] = cuts
-        column[:] = np.where(missing, np.nan, np.searchsorted(cuts, column))
-    return np.ascontiguousarray(columns.T), edges
+        own_bins[:] = (column > cuts[:, None]).sum(axis=0, dtype=np.uint8)
+        own_bins[missing] = MISSING
+    return np.ascontiguousarray(bins.T), edges

@@ -1,8 +1,8 @@
 """A random forest as plain arrays, and its scores."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -35,25 +35,6 @@ def float32_thresholds(exact: np.ndarray) -> np.ndarray:
     """scikit-learn compares float32 values with float64 thresholds, so round these down."""
     rounded = exact.astype(np.float32)
     return np.where(rounded > exact, np.nextafter(rounded, np.float32(-np.inf)), rounded)
-
-
-def from_trees(trees: Sequence[Any]) -> Forest:
-    """Copy scikit-learn's `tree_` objects."""
-    roots = np.cumsum([0, *(tree.node_count for tree in trees)])
-
-    def joined(name: str) -> np.ndarray:
-        return np.concatenate([getattr(tree, name) for tree in trees])
-
-    right = joined("children_right")
-    return Forest(
-        roots,
-        np.where(right < 0, LEAF, right + np.repeat(roots[:-1], np.diff(roots))).astype(np.int32),
-        np.maximum(joined("feature"), 0).astype(np.int32),
-        float32_thresholds(joined("threshold")),
-        joined("missing_go_to_left").astype(bool),
-        joined("value")[:, 0, 1].copy(),
-        joined("weighted_n_node_samples"),
-    )
 
 
 def predict(

@@ -7,15 +7,19 @@ import pytest
 import shap
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import entropy
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
 
+from benchmarks.sklearn_forests import from_trees
 from models.blend import train
 from models.calibration import fit_calibration
 from models.examples import encode_examples, one_visit_each
 from models.explanation.shapley import shap_values
-from models.forest import LEAF, from_trees, predict
+from models.forest import LEAF, predict
 from models.settings import ModelSettings, TrainingSettings
-from models.training import grow_forest, on_raw_values
+from models.training import grow_forest
+from models.tree import BINS, MISSING, grow_tree
 
 
 def sample(seed, rows=400, columns=5):
@@ -80,6 +84,35 @@ def test_scores_equal_scikit_learn_and_explanations_equal_shap():
     assert np.array_equal(ours[700:], shap_values(forest, x[700:]))
 
 
+@given(st.integers(0, 10_000), st.sampled_from([0, 0.2]), st.sampled_from([10, 25]))
+def test_each_split_gains_what_scikit_learns_best_does(seed, missing_share, leaf_size):
+    rng = np.random.default_rng(seed)
+    bins = rng.integers(BINS, size=(150, 4), dtype=np.uint8) // np.uint8([1, 2, 8, 16])
+    found, copies = bins[:, 0] + rng.normal(0, 6, 150) > 8, rng.integers(1, 9, 150)
+    bins[rng.random(bins.shape) < missing_share] = MISSING
+    nodes = grow_tree(bins, copies, copies * found, leaf_size, 4, seed)
+    values = np.where(bins == MISSING, np.nan, bins)
+
+    def check(at, rows):
+        node = nodes[at]
+        assert (node["cover"], node["found"]) == (copies[rows].sum(), copies[rows & found].sum())
+        stump = DecisionTreeClassifier(criterion="entropy", max_depth=1, min_samples_leaf=leaf_size)
+        theirs = stump.fit(values[rows], found[rows], copies[rows]).tree_
+        assert (node["right"] == LEAF) == (theirs.node_count == 1)
+        if node["right"] != LEAF:
+            ours = nodes[[at + 1, node["right"]]]
+            left_over = entropy([ours["found"], ours["cover"] - ours["found"]], base=2)
+            assert left_over @ ours["cover"] == pytest.approx(
+                theirs.impurity[1:] @ theirs.weighted_n_node_samples[1:]
+            )
+            own = bins[:, node["feature"]]
+            left = np.where(own == MISSING, node["missing_left"], own <= node["last_bin"])
+            check(at + 1, rows & left)
+            check(node["right"], rows & ~left)
+
+    check(0, np.ones(150, bool))
+
+
 def examples(seed, rows=1000, holdings=None):
     x, y = sample(seed, rows)
     return encode_examples(pd.DataFrame(x, holdings).add_prefix("indicator_"), one_visit_each(y))
@@ -88,7 +121,6 @@ def examples(seed, rows=1000, holdings=None):
 def test_trees_draw_balanced_and_their_thresholds_fit_the_unbinned_values():
     data = examples(2)
     forest, unseen = grow_forest(data, np.ones(1000), 1, TrainingSettings(), seed=0)
-    forest = on_raw_values(forest, data)
     assert forest.value[0] == 0.5
     # Every row that the tree saw falls in a leaf with weight, and no leaf is below its least size.
     leaves = predict(forest, data.matrix[~unseen[0]])
