@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
+from functools import cache, partial
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from features.history.judged import judged_visits
 from features.inspections.known import gather_visits
 from features.inspections.labels import UNBIASED_KINDS
 from features.measuring import main_table, take_snapshot
 from features.settings import FeatureSettings
-from features.snapshot import Snapshot, stack
+from features.snapshot import Snapshot, is_among, stack
 from features.window import add_months
+from registries.database import two_at_a_time
 from registries.extracts.loading import Extracts
 from registries.species import Species
 
@@ -51,7 +54,8 @@ class Past:
         snapshots, days, years = [], list[date](), []
         for start, snapshot in self.snapshots.items():
             if start < day and len(year := self.year_from(start, day)):
-                kept = snapshot.holding_ids.isin(self._of_all_species(start, day)["holding_id"])
+                visited = self._of_all_species(start, day)["holding_id"]
+                kept = is_among(snapshot.holding_ids, visited)
                 snapshots.append(snapshot.only(kept))
                 years.append(year.assign(row=len(days) + kept.cumsum()[year["row"]] - 1))
                 days += [start] * int(kept.sum())
@@ -80,38 +84,54 @@ def pasts(
 ) -> dict[str, Past]:
     """Each goes back at most `most` years, while 12 covered months lie behind the anniversary."""
     days = [add_months(as_of, -12 * back) for back in range(most + 1)]
-
     names_a_farm = cache(extracts.farm_numbers.occur_in)
 
     def without_farm_numbers(categories: np.ndarray) -> list[str] | None:
         return [category for category in categories if not names_a_farm(category)] or None
 
-    @cache
     def known(day: date) -> pd.DataFrame:
-        gather_visits(extracts.db, extracts, day)
-        visits = judged_visits(extracts.db, day)
+        with extracts.db.cursor() as session:
+            gather_visits(session, extracts, day)
+            visits = judged_visits(session, day)
         named = visits["categories"].map(without_farm_numbers, na_action="ignore")
         return visits.assign(
             unbiased=visits["kind"].isin(UNBIASED_KINDS),
             categories=named.astype(object),
         )
 
-    def past(species: Species) -> Past:
-        snapshots, visits = {}, {as_of: known(as_of)}
-        for day, end in zip(days[1:], days, strict=False):
-            # Seen from before the extract's span, the births of its older cows pass for coverage.
-            spans = [extracts.coverage(main_table(extracts, species), d) for d in (day, as_of)]
-            if not all(span and (day - span.start).days >= 365 - _SLACK_DAYS for span in spans):
-                break
-            visits[day] = known(day)
-            visited = _teaching(known(as_of), day, end)
-            if (visited["species"] == species.name).any():
-                # Also those visited for another species, whose index may want this one's score.
-                only = visited["holding_id"].unique()
-                snapshots[day] = take_snapshot(extracts, day, species, settings, only, known(day))
-        return Past(as_of, {d: s for d, s in sorted(snapshots.items()) if len(s)}, visits)
+    def is_covered(species: Species, day: date) -> bool:
+        # Seen from before the extract's span, the births of its older cows pass for coverage.
+        spans = [extracts.coverage(main_table(extracts, species), d) for d in (day, as_of)]
+        return all(span and (day - span.start).days >= 365 - _SLACK_DAYS for span in spans)
 
-    return {species.name: past(species) for species in kinds}
+    anniversaries = {kind: list(takewhile(partial(is_covered, kind), days[1:])) for kind in kinds}
+    today = known(as_of)
+
+    def year(start_and_end: tuple[date, date]) -> tuple[pd.DataFrame, dict[str, Snapshot]]:
+        day, _ = start_and_end
+        visits, visited = known(day), _teaching(today, *start_and_end)
+        # Also those visited for another species, whose index may want this one's score.
+        only = visited["holding_id"].unique()
+        return visits, {
+            kind.name: take_snapshot(extracts, day, kind, settings, only, visits)
+            for kind in kinds
+            if day in anniversaries[kind] and (visited["species"] == kind.name).any()
+        }
+
+    longest = max(map(len, anniversaries.values()))
+    spans = list(zip(days[1 : longest + 1], days, strict=False))
+    with threadpool_limits(1):
+        found = two_at_a_time(extracts.db, year, spans, "Past years")
+    visits = {day: own for (day, _), (own, _) in zip(spans, found, strict=True)}
+    taken = {day: own for (day, _), (_, own) in zip(spans, found, strict=True)}
+    return {
+        kind.name: Past(
+            as_of,
+            {day: taken[day][kind.name] for day in back[::-1] if taken[day].get(kind.name)},
+            {as_of: today} | {day: visits[day] for day in back},
+        )
+        for kind, back in anniversaries.items()
+    }
 
 
 def _teaching(visits: pd.DataFrame, start: date, end: date) -> pd.DataFrame:

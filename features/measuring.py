@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from features.catalogue import describe, own_words
 from features.columns import SPARSE, Columns
@@ -21,8 +23,9 @@ from features.movements.series import Series
 from features.movements.wording import in_general_words
 from features.scope import MACROS, Scope
 from features.settings import FeatureSettings
-from features.snapshot import Snapshot, with_zeros
+from features.snapshot import Snapshot, is_among, with_zeros
 from features.window import window_before
+from registries.database import two_at_a_time
 from registries.extracts.loading import Extracts
 from registries.species import WITH_OWN_TABLE, Species
 
@@ -56,6 +59,14 @@ def _population(scope: Scope) -> pd.DataFrame:
     return population(scope, keepers(scope) if keepers and scope.has(MOVEMENTS) else None)
 
 
+def take_snapshots(
+    extracts: Extracts, as_of: date, kinds: list[Species], settings: FeatureSettings
+) -> list[Snapshot]:
+    take = partial(take_snapshot, extracts, as_of, settings=settings)
+    with threadpool_limits(1):
+        return two_at_a_time(extracts.db, take, kinds, "Species")
+
+
 def take_snapshot(
     extracts: Extracts,
     as_of: date,
@@ -75,7 +86,7 @@ def take_snapshot(
         traced = scope.has(MOVEMENTS)
         holdings = _population(scope)
         if only is not None:
-            holdings = holdings[holdings.index.isin(only)]
+            holdings = holdings[is_among(holdings.index, only)]
         scope = scope.narrowed(holdings.pop("holding").to_numpy())
 
         columns, covered = farm_features(scope)

@@ -1,6 +1,6 @@
 """What was known about one species' holdings before a day."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -52,6 +52,11 @@ class Snapshot:
 
 
 _FRAMES = ("canton", "holding_type", "size_band", "features", "covered")
+
+
+def is_among(holding_ids: pd.Index | pd.Series, others: Iterable[str]) -> np.ndarray:
+    """As `isin`, which takes microseconds for each of many texts."""
+    return pd.Index(others, "str").unique().get_indexer(holding_ids) >= 0
 
 
 def stack(years: Sequence[Snapshot]) -> Snapshot:

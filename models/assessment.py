@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from features.examples import Past
 from features.snapshot import Snapshot
@@ -52,6 +53,7 @@ class Assessment:
         return self.farms.set_index("holding_id")["score"]
 
 
+@threadpool_limits.wrap(1)  # sums of several threads differ in their last digits
 def assess(
     snapshot: Snapshot,
     learned: Learned,

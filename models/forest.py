@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from registries.progress import with_progress
+
 LEAF = -1
 
 
@@ -55,7 +57,8 @@ def predict(
 def in_chunks(work: Callable[[slice], None], rows: int, threads: int) -> None:
     """Threads share rows, never trees, so results do not depend on their number."""
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(work, [slice(start, start + 512) for start in range(0, rows, 512)]))
+        chunks = [slice(start, start + 512) for start in range(0, rows, 512)]
+        list(with_progress(pool.map(work, chunks), "Batches of farms", len(chunks)))
 
 
 @numba.njit(cache=True, nogil=True, error_model="numpy")

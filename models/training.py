@@ -46,7 +46,7 @@ def grow_forest(
         visits, copies = np.unique(np.concatenate(draws), return_counts=True)
         unseen[number, examples.holdings[row[visits]]] = False
         drawn = bins[row[visits]], copies, copies * found[visits]
-        return grow_tree(*drawn, leaf_size, tried, random.integers(2**31))
+        return grow_tree(*drawn, leaf_size, tried, int(random.integers(2**31)))
 
     with ThreadPoolExecutor(training.threads) as workers:
         return _joined(list(workers.map(grow, range(trees))), examples.edges), unseen

@@ -2,14 +2,19 @@
 
 import glob
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
+from registries.progress import with_progress
+
 Database = duckdb.DuckDBPyConnection
+Job = TypeVar("Job")
+Done = TypeVar("Done")
 
 
 def connect(spill: Path, memory_mb: int = 2200, threads: int | None = None) -> Database:
@@ -33,6 +38,14 @@ def scratch_folder(db: Database) -> Iterator[Path]:
     spill.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=spill) as folder:
         yield Path(folder)
+
+
+def two_at_a_time(
+    db: Database, work: Callable[[Job], Done], jobs: Sequence[Job], what: str
+) -> list[Done]:
+    """While one job is in Python, the other's queries run. Each must use a cursor of its own."""
+    with ThreadPoolExecutor(min(value_of(db, "SELECT current_setting('threads')"), 2)) as pool:
+        return list(with_progress(pool.map(work, jobs), what, len(jobs)))
 
 
 def run_sql(db: Database, path: Path, **values: object) -> Database:

@@ -2,18 +2,20 @@
 
 import numba
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from features.columns import Columns
 
 _WORDS = 16  # holdings are followed 1,024 at a time, one bit each, so memory stays linear
+_FIRST_OF_EACH_BYTE = np.uint64(0x0101010101010101)
 
 
 def network_features(moves: pa.Table, holdings: np.ndarray) -> Columns:
     """`moves` has one row per origin, destination and day."""
     origin, destination, day = (moves[c].to_numpy() for c in ("origin", "destination", "day"))
     size = int(max(array.max(initial=0) for array in (origin, destination, holdings))) + 1
-    pairs = np.unique(origin.astype(np.int64) * size + destination)
+    pairs = pd.unique(origin.astype(np.int64) * size + destination)
     measures = {
         "suppliers": np.bincount(pairs % size, minlength=size)[holdings],
         "buyers": np.bincount(pairs // size, minlength=size)[holdings],
@@ -31,7 +33,7 @@ def _reach(
     order = np.argsort(sending)
     sending, receiving = sending[order], (day.astype(np.int64) * size + destination)[order]
     onward = np.searchsorted(sending, receiving), np.searchsorted(sending, receiving, "right")
-    active = np.isin(roots, origin)
+    active = np.isin(roots, origin, kind="table")
     counts = np.zeros(len(roots), np.int64)
     counts[active] = _spread_bits(
         origin[order].astype(np.int64), destination[order].astype(np.int64), *onward,
@@ -82,12 +84,20 @@ def _spread_bits(
                             queued[again] = True
                             stack[depth] = again
                             depth += 1
-        tally = np.zeros((_WORDS, 64), np.int64)
-        for holding in range(size):
-            for word in range(_WORDS):
-                value = bits[holding, word]
-                if value:
-                    for bit in range(64):
-                        tally[word, bit] += np.int64((value >> np.uint64(bit)) & one)
-        counts[first : first + len(block)] += tally.ravel()[: len(block)]
+        counts[first : first + len(block)] += _count_bits(bits)[: len(block)]
     return counts
+
+
+@numba.njit(cache=True)
+def _count_bits(bits: np.ndarray) -> np.ndarray:
+    """For each position, the rows that have it set. The bytes of a word count eight at once."""
+    tally = np.zeros((_WORDS, 8, 8), np.int64)  # by word, byte and bit
+    for first in range(0, len(bits), 255):  # as many as a byte can count
+        sums = np.zeros((8, _WORDS), np.uint64)
+        for row in range(first, min(first + 255, len(bits))):
+            for bit in range(8):
+                for word in range(_WORDS):
+                    sums[bit, word] += (bits[row, word] >> np.uint64(bit)) & _FIRST_OF_EACH_BYTE
+        for word, byte, bit in np.ndindex(tally.shape):
+            tally[word, byte, bit] += (sums[bit, word] >> np.uint64(8 * byte)) & np.uint64(255)
+    return tally.ravel()

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from scipy.stats import binomtest, fisher_exact
-from threadpoolctl import threadpool_limits
 
 from features.farm.kinds import IN_NEITHER, IN_PROGRAMME, has_dairy_cows, programme_membership
 from features.snapshot import Snapshot
@@ -117,8 +116,7 @@ def stability(
         random, n = np.random.default_rng([training.seed, resample]), holdings.max() + 1
         copies = np.bincount(random.integers(n, size=n), minlength=n)[holdings]
         seed = int(random.integers(2**31))
-        with threadpool_limits(1):
-            other = fitted.resampled(copies, trees, replace(training, seed=seed))
+        other = fitted.resampled(copies, trees, replace(training, seed=seed))
         farms["resampled"] = other.score(matrix, training.threads)
         again.append(_listed(farms, "resampled", ["canton"], training.seed)[listed])
     return Stability(trees, np.mean(again, axis=1).tolist(), float(np.all(again, axis=0).mean()))

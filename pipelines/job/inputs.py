@@ -10,7 +10,7 @@ from features.examples import Past, pasts
 from features.farm.accounting import NOBODY_TO_RANK, holdings_by_fate
 from features.farm.measures import places, species_to_rank
 from features.inspections.measures import all_complaints
-from features.measuring import take_snapshot
+from features.measuring import take_snapshots
 from features.snapshot import Snapshot
 from pipelines.job.delivery import Delivery
 from pipelines.job.request import Request
@@ -50,10 +50,8 @@ def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[st
     kinds = species_to_rank(extracts, as_of)
     if len(kinds) > MOST_SPECIES:
         raise UserError(f"The extracts name {len(kinds)} species; the limit is {MOST_SPECIES}.")
-    snapshots = {
-        kind.name: take_snapshot(extracts, as_of, kind, settings.features) for kind in kinds
-    }
-    snapshots = {name: snapshot for name, snapshot in snapshots.items() if len(snapshot)}
+    taken = take_snapshots(extracts, as_of, kinds, settings.features)
+    snapshots = {snapshot.species.name: snapshot for snapshot in taken if len(snapshot)}
     if not snapshots:
         raise UserError(NOBODY_TO_RANK.format(as_of))
     return snapshots

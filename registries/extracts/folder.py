@@ -7,7 +7,7 @@ from pathlib import Path
 from registries.countries import CH, Country
 from registries.database import Database, run_sql, scratch_folder
 from registries.extracts.nationality import choose_country, country_question
-from registries.parsing.reading import TableReport, survey_table
+from registries.parsing.reading import TableReport, survey_tables
 from registries.parsing.rules import Rules
 from registries.parsing.vocabulary import fold
 from registries.schema import Table
@@ -73,12 +73,13 @@ def _read_sources(
         )
         rival = None if country is CH else CH
     run_sql(db, country.grid)
-    reports = {}
+    tables, reports = [], {}
     for name in TABLES:
         table = _as_needed(TABLES[name], findings=sources.get("findings") != {})
         own = {} if table.open_ended else store
         rules = Rules(table, settings.mapping(name), country, own, latest, rival)
-        report = survey_table(db, rules, sources.get(name, {}))
+        tables.append((rules, sources.get(name, {})))
+    for name, report in zip(TABLES, survey_tables(db, tables), strict=True):
         db.execute(f"ALTER TABLE {name} RENAME TO raw_{name}")
         stops += report.stops
         if sources.get(name):

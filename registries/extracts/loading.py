@@ -62,6 +62,8 @@ _ALSO_FROM = {
 
 @dataclass(frozen=True)
 class Extracts:
+    """Its methods open cursors of their own, so that threads can share it."""
+
     db: Database
     files: list[Path]
     query_hashes: dict[str, str]
@@ -95,7 +97,7 @@ class Extracts:
 
     @cached_property
     def farm_numbers(self) -> FarmNumbers:
-        listed = self.db.execute("SELECT holding_id FROM holdings").fetchall()
+        listed = self.db.cursor().execute("SELECT holding_id FROM holdings").fetchall()
         return FarmNumbers.of(number for (number,) in listed)
 
     @property
@@ -110,7 +112,7 @@ class Extracts:
     def daily_counts(self, table: str, before: date | None) -> dict[date, int]:
         query = """SELECT day, sum(records) FROM daily_counts
             WHERE source = ? AND known_on < ? GROUP BY day"""
-        return dict(self.db.execute(query, [table, before or date.max]).fetchall())
+        return dict(self.db.cursor().execute(query, [table, before or date.max]).fetchall())
 
     def coverage(self, table: str, before: date | None = None) -> Span | None:
         """With `before`, from the records known before that day alone."""
@@ -118,7 +120,8 @@ class Extracts:
             counts = self.daily_counts(table, before)
             if span := covered_span(counts):
                 tail = {day: records for day, records in counts.items() if day > span.end}
-                if len(tail) >= 10 and goes_on(self.db, table, span, before or date.max, max(tail)):
+                db, day = self.db.cursor(), before or date.max
+                if len(tail) >= 10 and goes_on(db, table, span, day, max(tail)):
                     span = replace(span, end=(covered_span(tail) or span).end)
                 stated = self._stated(table)
                 start = stated.coverage_start or span.start
@@ -138,15 +141,15 @@ class Extracts:
         return self.settings.mapping(self.read_as(table_and_species(table)[0]))
 
     def _find_gaps(self, table: str, before: date) -> list[Gap]:
-        stated = self._stated(table)
+        db, stated = self.db.cursor(), self._stated(table)
         if table in YEARLY_TABLES:
-            return yearly_gaps(self.db, table, before)
+            return yearly_gaps(db, table, before)
         span = self.coverage("inspections" if table == "findings" else table, before)
         if span is None:
             return []
         if table != "findings":
-            return dated_gaps(self.db, table, span, before, lagging=bool(stated.coverage_end))
-        gaps = findings_gaps(self.db, before)
+            return dated_gaps(db, table, span, before, lagging=bool(stated.coverage_end))
+        gaps = findings_gaps(db, before)
         if stated.coverage_start and stated.coverage_start > span.start:
             first = min(self.daily_counts("inspections", before))
             gaps.append(Gap(table, None, first, stated.coverage_start - timedelta(1)))

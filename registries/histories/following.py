@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from registries.database import Database, fetch_sql, run_sql, value_of
+from registries.database import Database, fetch_sql, run_sql, two_at_a_time, value_of
 from registries.histories.events import NEVER, NOWHERE
 from registries.histories.lives import CONTRADICTIONS, IGNORED, OVERLAP, follow_lives
 from registries.histories.same_day import LOOK_AHEAD_DAYS
@@ -72,13 +71,13 @@ def _build_history(db: Database, species: Species) -> dict[int, int]:
 
     # Every part scans its source. Once that has spilled, a batch of parts shares one scan of it.
     batch = parts if parts <= _PARTS_IN_MEMORY else _PARTS_IN_MEMORY // 2
-    with ThreadPoolExecutor(2) as pool:  # one part is sorted while the other is followed
-        for first in range(0, parts, batch):
-            source = "events"
-            if batch < parts:
-                run_sql(db, _SQL / "batch.sql", **keys(first, batch))
-                source = "event_batch"
-            list(pool.map(partial(follow_part, source), range(first, min(first + batch, parts))))
+    for first in range(0, parts, batch):
+        source = "events"
+        if batch < parts:
+            run_sql(db, _SQL / "batch.sql", **keys(first, batch))
+            source = "event_batch"
+        own_parts = range(first, min(first + batch, parts))
+        two_at_a_time(db, partial(follow_part, source), own_parts, "Animals' histories")
     db.execute("DROP VIEW events; DROP TABLE IF EXISTS event_batch")
     return dict(db.execute("SELECT flaw, count(*) FROM history GROUP BY ALL").fetchall())
 

@@ -8,7 +8,7 @@ from registries.parsing.cells import Cell
 from registries.parsing.rules import Rules
 from registries.parsing.styles import Style
 from registries.parsing.vocabulary import IGNORE, fold
-from registries.schema import DATES
+from registries.schema import DATES, NUMBERS
 
 _NEVER = "(never|not yet|(noch )?nie|noch nicht|jamais|pas encore)( [a-zäé]+)?|not inspected|mai"
 _FREELY_NAMED = ("category", "programme")  # "Total floor space" may be a finding
@@ -41,7 +41,11 @@ def _is_sound(cells: list[Cell], rules: Rules, style: Style, ragged: str) -> str
     tests = [f"NOT coalesce({ragged}, false)"]
     tests += [f"({test}) IS NOT TRUE" for _, _, test in _impossible_dates(cells, rules)]
     if not any(c.column.required and c.column.kind in DATES for c in cells):  # else it has failed
-        telling = [c for c in _labels(cells, rules) if c.column.name not in _FREELY_NAMED]
+        telling = [
+            cell
+            for cell in _labels(cells, rules)
+            if cell.column.name not in _FREELY_NAMED and cell.column.kind not in NUMBERS
+        ]
         tests.append(f"NOT ({_is_total(telling)})")
     for cell in cells:
         or_empty = "" if _is_needed(cell, rules) else f" OR {cell.text} IS NULL"

@@ -2,11 +2,14 @@
 
 import re
 from difflib import get_close_matches
+from functools import cache
 
+from registries.countries import Country
 from registries.errors import UserError, private
 from registries.parsing.quoting import quote_header
 from registries.parsing.rules import Rules
 from registries.parsing.vocabulary import fold, folded, spellings
+from registries.schema import Table
 from registries.settings import section
 
 
@@ -28,7 +31,7 @@ def candidates(rules: Rules, header: list[str]) -> dict[str, list[int]]:
         else:
             ranks = [
                 [i for i, text in enumerate(folded) if text in words and text not in taken]
-                for words in _usual_headers(rules, name)
+                for words in _usual_headers(table, rules.country, name)
             ]
         if best := next(filter(None, ranks), None):
             found[name] = best
@@ -66,9 +69,10 @@ def match_header(rules: Rules, header: list[str]) -> dict[str, int]:
     return {name: positions[0] for name, positions in found.items()}
 
 
-def _usual_headers(rules: Rules, name: str) -> list[set[str]]:
-    table, ranks = rules.table, [[name]]
+@cache
+def _usual_headers(table: Table, country: Country, name: str) -> list[set[str]]:
+    ranks = [[name]]
     if not table.open_ended or name == "holding_id":  # a further column may have any name
-        for known in (spellings(rank, rules.country) for rank in ("headers", "last_resort")):
+        for known in (spellings(rank, country) for rank in ("headers", "last_resort")):
             ranks.append(known.get(name, []) + known.get(f"{table.name}.{name}", []))
     return list(map(folded, ranks))

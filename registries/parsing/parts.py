@@ -17,7 +17,7 @@ from registries.parsing.headers import candidates
 from registries.parsing.problems import BLANK
 from registries.parsing.rules import Rules
 from registries.parsing.styles import Style, learn_codes, learn_style, usual_format
-from registries.parsing.typed import reading_of
+from registries.parsing.typed import reading_of, spelling_of
 from registries.parsing.vocabulary import IGNORE, codes_of
 from registries.schema import DATES, Column
 from registries.settings import section
@@ -157,9 +157,9 @@ def _stages(
         typed.append(f"{reading.value} AS {cell.value}")
         kept = f"nullif({cell.value}, '{IGNORE}')" if style.ignores(cell) else cell.value
         columns.append(_stored(rules, cell.column, kept))
-    coded = ", ".join(cell.text for cell in cells if cell.column.name in style.codes)
+    coded = [spelling_of(cell, style) for cell in cells if cell.column.name in style.codes]
     if coded and rules.table.summed:
-        columns.append(f"md5_number_lower(lower(trimmed([{coded}]::VARCHAR))) AS _spelling")
+        columns.append(f"hash({', '.join(coded)}) AS _spelling")
     return f"""WITH text AS (FROM {raw.relation}),
         quick AS (SELECT *, {", ".join(quick)} FROM text),
         typed AS (SELECT *, {", ".join(typed)} FROM quick)

@@ -6,7 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from registries.countries import CH
-from registries.database import Database, quoted, run_sql, scratch_folder, value_of
+from registries.database import (
+    Database,
+    literal,
+    quoted,
+    run_sql,
+    scratch_folder,
+    two_at_a_time,
+    value_of,
+)
 from registries.errors import PassingFault, UserError
 from registries.parsing.parts import Part, append_part, create_table, damage_explained, open_sheets
 from registries.parsing.problems import (
@@ -65,9 +73,24 @@ def read_table(
 
 def survey_table(db: Database, rules: Rules, sources: dict[str, Source]) -> TableReport:
     """As `read_table`, from sources by name. The reasons to stop are in the report."""
+    return survey_tables(db, [(rules, sources)])[0]
+
+
+def survey_tables(db: Database, tables: list[tuple[Rules, dict[str, Source]]]) -> list[TableReport]:
+    def survey(table: tuple[Rules, dict[str, Source]]) -> TableReport:
+        with db.cursor() as session:
+            return _survey(session, *table)
+
     if not value_of(db, "SELECT count(*) FROM duckdb_tables() WHERE table_name = 'rejects'"):
-        run_sql(db, _SQL / "typed.sql", missing=MISSING, spreadsheet_error=SPREADSHEET_ERROR)
+        db.execute(f"CREATE MACRO missing_words() AS [{', '.join(map(literal, MISSING))}]")
+        db.execute(f"CREATE MACRO spreadsheet_error() AS {literal(SPREADSHEET_ERROR)}")
+        run_sql(db, _SQL / "typed.sql")
         run_sql(db, _SQL / "faults.sql")
+    with _in_file_order(db):
+        return two_at_a_time(db, survey, tables, "Tables")
+
+
+def _survey(db: Database, rules: Rules, sources: dict[str, Source]) -> TableReport:
     db.execute('DELETE FROM rejects WHERE "table" = ?', [rules.table.name])
     create_table(db, rules)
     stops = mapping_mistakes(db, rules)
@@ -76,7 +99,7 @@ def survey_table(db: Database, rules: Rules, sources: dict[str, Source]) -> Tabl
     sheets: dict[tuple[str, str], bool] = {}
     meanings: list[str] = []
     if sources and not stops:
-        with scratch_folder(db) as scratch, _in_file_order(db):
+        with scratch_folder(db) as scratch:
             for name, source in sources.items():
                 try:
                     with damage_explained():

@@ -77,12 +77,32 @@ def learn_style(db: Database, raw: RawRows, rows: str, cells: list[Cell], rules:
 def learn_codes(
     db: Database, rows: str, cells: list[Cell], rules: Rules
 ) -> dict[str, dict[str, str]]:
-    return {
-        cell.column.name: _codes(db, rows, cell, rules, _stands_in(cell, cells))
+    coded = [
+        cell
         for cell in cells
         if known_codes(cell.column, rules.country)
         or cell.column.name in (*rules.mapping.codes, "canton")
+    ]
+    return {
+        cell.column.name: _codes(texts, cell, rules, _stands_in(cell, cells))
+        for cell, texts in zip(coded, _spellings(db, rows, coded), strict=True)
     }
+
+
+def _spellings(db: Database, rows: str, cells: list[Cell]) -> list[list[str]]:
+    """Each cell's, the commonest first, from one pass through the rows."""
+    if not cells:
+        return []
+    names = [f"t{i}" for i in range(len(cells))]
+    texts = ", ".join(f"{cell.text} AS {name}" for cell, name in zip(cells, names, strict=True))
+    commonest = (f"min_by({n}, (-rows, {n}), {MAX_CODES}) FILTER ({n} IS NOT NULL)" for n in names)
+    [found] = db.execute(
+        f"""SELECT {", ".join(commonest)} FROM (
+            SELECT *, count(*) AS rows FROM (SELECT {texts} FROM {rows})
+            GROUP BY GROUPING SETS ({", ".join(names)})
+        )"""
+    ).fetchall()
+    return [own or [] for own in found]
 
 
 def _stands_in(cell: Cell, cells: list[Cell]) -> bool:
@@ -125,12 +145,8 @@ def _forms(db: Database, rows: str, cells: list[Cell], form: str) -> dict[str, s
     }
 
 
-def _codes(db: Database, rows: str, cell: Cell, rules: Rules, by_category: bool) -> dict[str, str]:
-    found = db.execute(
-        f"SELECT {cell.text} AS t FROM {rows} WHERE t IS NOT NULL GROUP BY t "
-        f"ORDER BY count(*) DESC, t LIMIT {MAX_CODES}"
-    ).fetchall()
-    texts = [*(text for (text,) in found), *codes_of(cell.column)]
+def _codes(written: list[str], cell: Cell, rules: Rules, by_category: bool) -> dict[str, str]:
+    texts = [*written, *codes_of(cell.column)]
     own = rules.mapping.codes.get(cell.column.name, {})
     if by_category:
         for theirs, ours in rules.mapping.codes.get("category", {}).items():

@@ -5,6 +5,7 @@ Every row gets the quick reading. Only where that fails is the text read with ca
 
 from datetime import date, timedelta
 from typing import NamedTuple
+from zlib import crc32
 
 from registries.database import literal
 from registries.parsing.cells import Cell, time_zone
@@ -29,6 +30,12 @@ def reading_of(cell: Cell, rules: Rules, style: Style, usual_format: str | None)
     value = f"""CASE WHEN {cell.quick} THEN {cell.text}
         WHEN {cell.text} IS NULL OR is_blank({cell.text}) THEN NULL ELSE {careful} END"""
     return Reading(f"is_plain({cell.text})", f"{cell.column.case or ''}({value})")
+
+
+def spelling_of(cell: Cell, style: Style) -> str:
+    """A number for the way in which a coded cell is written, whatever its letter case."""
+    written = list(map(str.lower, style.codes[cell.column.name]))
+    return f"({[crc32(text.encode()) for text in written]}::BIGINT[])[{cell.quick}]"
 
 
 def _code(cell: Cell, meanings: dict[str, str]) -> Reading:

@@ -5,28 +5,21 @@
 CREATE MACRO trimmed(cell) AS
     regexp_replace(cell, '^[\s\pZ\x{FEFF}\x{200B}]+|[\s\pZ\x{FEFF}\x{200B}\x1A]+$', '', 'g');
 
-SET VARIABLE missing = $missing;
-
-CREATE MACRO is_blank(cell) AS list_contains(getvariable('missing'), coalesce(trimmed(cell), ''));
+CREATE MACRO is_blank(cell) AS list_contains(missing_words(), coalesce(trimmed(cell), ''));
 
 -- True only for text that `read_text` and `read_id` would leave as it is.
 CREATE MACRO is_plain(cell) AS CASE
-    WHEN strlen(cell) <> length(cell) OR contains(cell, chr(10)) OR contains(cell, chr(9)) THEN false
-    WHEN if(strlen(cell) > 4, false, list_contains(getvariable('missing'), cell)) THEN false
-    WHEN cell >= 'A' THEN NOT ends_with(cell, ' ')
-    ELSE NOT (
-        contains(cell, ' ') OR contains(cell, '.') OR contains(cell, '''') OR contains(cell, '"')
-        OR contains(cell, '+') OR starts_with(cell, '#')
-    )
+    WHEN cell IS NULL OR strlen(cell) <> length(cell) THEN false
+    WHEN if(strlen(cell) > 4, false, list_contains(missing_words(), cell)) THEN false
+    WHEN cell < 'A' THEN regexp_matches(cell, '^[0-9A-Za-z_/-]+$')
+    ELSE NOT (ends_with(cell, ' ') OR contains(cell, chr(10)) OR contains(cell, chr(9)))
 END;
-
-SET VARIABLE spreadsheet_error = $spreadsheet_error;
 
 -- Undoes what spreadsheets and data frames do to a number used as a name: 12.0, 1'234, ="012".
 CREATE MACRO read_text(cell) AS list_transform([trimmed(cell)], lambda s: CASE
     WHEN regexp_full_match(s, '\d+\.0|\d{1,3}([''’]\d{3})+|="\d+"')
         THEN regexp_replace(s, '\.0$|\D', '', 'g')
-    WHEN NOT regexp_full_match(s, getvariable('spreadsheet_error')) THEN nfc_normalize(s)
+    WHEN NOT regexp_full_match(s, spreadsheet_error()) THEN nfc_normalize(s)
 END)[1];
 
 -- 1.2E+11 is what is left of an identifier after a spreadsheet rounded it.

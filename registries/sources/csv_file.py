@@ -6,7 +6,6 @@ import gzip
 import io
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -29,6 +28,8 @@ FREE_GZIP_SIZE = 100_000_000  # characters; the ratio counts only beyond this
 SMALL_FILE = 500_000  # bytes; a file that a person may have edited is always gone through by row
 _NO_QUOTE_OR_END = bytes(set(range(256)) - set(b'"\n'))
 
+csv.field_size_limit(MAX_LINE)  # for the whole process, which is the command's own
+
 
 @dataclass(frozen=True)
 class CsvFile:
@@ -36,16 +37,6 @@ class CsvFile:
 
     def open(self, request: Request) -> Sheets:
         return {"": _readings(self.path, request.scratch, request.score)}
-
-
-@contextmanager
-def _long_cells() -> Iterator[None]:
-    """The csv module has one limit for the whole process."""
-    before = csv.field_size_limit(MAX_LINE)
-    try:
-        yield
-    finally:
-        csv.field_size_limit(before)
 
 
 def _readings(path: Path, scratch: Path, score: HeaderScore) -> Iterator[RawRows]:
@@ -61,13 +52,11 @@ def _readings(path: Path, scratch: Path, score: HeaderScore) -> Iterator[RawRows
             yield _scan(copy, delimiter, above, header)
         copy.unlink()
     rows = islice(_rows(path, delimiter, len(header)), above + 1, None)
-    with _long_cells():
-        tidy = lined_up(header, rows, above, scratch)
+    tidy = lined_up(header, rows, above, scratch)
     ending = ending_of("".join(deque(_chunks(path), 2)), delimiter, header)
     yield replace(tidy, delimiter=delimiter, ending=ending)
 
 
-@_long_cells()
 def _find_header(path: Path, score: HeaderScore) -> tuple[str, int, list[str]]:
     """The delimiter, the number of rows above the header, and the header."""
     lines = list(islice(_lines(path), MAX_TITLE_ROWS + 1))
@@ -110,7 +99,6 @@ def _is_plain(path: Path) -> bool:
 
 
 def _scan(path: Path, delimiter: str, above: int, header: list[str]) -> RawRows:
-    @_long_cells()
     def blank_lines() -> list[int]:
         if not any("\n\n" in chunk or chunk[0] == "\n" for chunk in _chunks(path)):
             return []

@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +22,7 @@ _LOST_AFTER_DAYS = 30
 _NEED_ONWARD_MOVES = ("lost_share", "lost_per_year", "buyers", "chain_out")
 _NEWBORN = ("birth_age", "birth_heifer", "birth_cow")  # the same for every calf
 _LEAST_HOLDINGS_PER_REASON = 5  # reasons are free text, and a rare one could name a farm
+_ONE_AT_A_TIME = Lock()  # the parts are sized to have the memory to themselves
 
 
 def keepers(scope: Scope) -> pa.Table:
@@ -31,7 +33,10 @@ def keepers(scope: Scope) -> pa.Table:
 def movement_features(scope: Scope) -> tuple[Columns, Series]:
     holdings, window = scope.holdings, scope.window
     census = Census(holdings, window.as_of, scope.species)
-    with ThreadPoolExecutor(1) as aside:  # compiled loops use the core that queries leave idle
+    with (
+        _ONE_AT_A_TIME,
+        ThreadPoolExecutor(1) as aside,
+    ):  # compiled loops use the core that queries leave idle
         network = aside.submit(network_features, scope.fetch(_SQL / "moves.sql"), holdings)
         rates, notifications, breeds, reasons = _query_in_parts(scope, census, aside)
     by_event = spread(notifications, holdings)
