@@ -9,10 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from scipy.sparse import csc_array
 
 from features.sensors.alarms.animal_days import AnimalDays
+from models.sensors.alarms.groups import Groups
 
 LEARNING_DAYS = 5  # an animal is not judged on a measure before it has this many values
 SMALLEST_GROUP = 4  # with fewer, one sick animal would pass for a change in the group
@@ -67,8 +66,8 @@ def follow(
 class _Baseline:
     def __init__(self, days: AnimalDays, gain: float | None, patience: int) -> None:
         measures = len(days.measures)
-        by_animal = (days.animals, measures)
-        self.gain, self.patience, self.groups = gain, patience, int(days.group.max()) + 1
+        by_animal, by_group = (days.animals, measures), (int(days.group.max()) + 1, measures)
+        self.gain, self.patience = gain, patience
         # Per animal and measure. `doubt` is the level's variance as a multiple of the noise's.
         self.level, self.doubt, self.squares, self.weight, self.trend = np.zeros((5, *by_animal))
         self.seen, self.was_out = np.zeros((2, *by_animal), int)
@@ -76,8 +75,8 @@ class _Baseline:
         self.previous = np.full(by_animal, np.nan)
         self.last_day, self.last_group, self.abnormal_run = np.zeros((3, days.animals), int)
         # Per group and measure.
-        self.group_level = np.full((self.groups, measures), np.nan)
-        self.group_squares, self.group_weight = np.zeros((2, self.groups, measures))
+        self.group_level = np.full(by_group, np.nan)
+        self.group_squares, self.group_weight = np.zeros((2, *by_group))
         # Per measure. `drift` is the variance of a level's daily step, in the units of `doubt`.
         self.drift = np.full(measures, 0.003)
         self.tail = np.ones((2, measures))  # above and below
@@ -85,6 +84,7 @@ class _Baseline:
 
     def advance(self, day: int, animal: np.ndarray, group: np.ndarray, values: np.ndarray) -> None:
         """Let time pass: levels grow uncertain, groups appear, animals move."""
+        self.groups = Groups(group, self.group_level.shape)
         gap = day - self.last_day[animal]
         afresh = animal[(gap > LONGEST_GAP) | (self.abnormal_run[animal] >= self.patience)]
         self.seen[afresh] = self.abnormal_run[afresh] = 0
@@ -92,7 +92,7 @@ class _Baseline:
         self.doubt[animal] += self.drift * gap.clip(0, LONGEST_GAP)[:, None]
 
         if (np.isnan(self.group_level[group]) & ~np.isnan(values)).any():
-            first = self._medians(group, values)
+            first = self.groups.medians(values)
             self.group_level = np.where(np.isnan(self.group_level), first, self.group_level)
         moved = group != self.last_group[animal]
         if moved.any():  # she may keep her own level, or take on the difference between the groups
@@ -102,8 +102,6 @@ class _Baseline:
             self.first_values[mover] += step[..., None]
             self.doubt[mover] += step**2 / self._noise(mover, old)
         self.last_day[animal], self.last_group[animal] = day, group
-        places = (np.ones(len(group)), group, np.arange(len(group) + 1))
-        self.members = csc_array(places, shape=(self.groups, len(group)))
 
         step = values - self.previous[animal]
         self.rises += (step > 0).sum(axis=0)
@@ -118,19 +116,11 @@ class _Baseline:
         residual = np.where(seen > 0, values - self.level[animal] - self.group_level[group], np.nan)
         noise = self._noise(animal, group)
         sd = np.sqrt(noise * (1 + self.doubt[animal]))
-        known = ~np.isnan(residual)
-        size = self._sums(known)
+        size = self.groups.sums(~np.isnan(residual))
         large = size >= SMALLEST_GROUP
-
-        # Steps of Tukey's biweight: nearly as precise as a mean, and deaf to the sick. They start
-        # from the median, unless many have not changed: an outbreak must not become the norm.
-        change = np.nan_to_num(self._medians(group, residual))
-        change[self._sums(np.abs(residual) < 2 * sd) > size / 4] = 0
-        for _ in range(3):
-            off = np.where(known, residual - change[group], 0)
-            weight = known * ((1 - (off / (4 * sd)) ** 2).clip(0) / sd) ** 2
-            change += self._sums(weight * off) / self._sums(weight).clip(1e-300)
-        change[~large] = 0
+        change = np.zeros(size.shape)
+        if large.any():
+            change[large] = self._change(group, residual, sd, size)[large]
         self.group_level += change
         residual = np.where(seen >= LEARNING_DAYS, residual - change[group], np.nan)
 
@@ -141,7 +131,9 @@ class _Baseline:
         # Noise is larger than it seems if known from few values, or around the mean of a few.
         seeming = (1 + 3 / self.group_weight.clip(1)) * np.sqrt(1 + large / (size - 1).clip(1))
         z = residual / sd / seeming[group]
-        z = self._allow_for_tails(animal, z / self._unrest(z)[group])
+        if large.any():
+            z /= self._unrest(z)[group]
+        z = self._allow_for_tails(animal, z)
         counter = self.rises > 0.98 * self.steps  # odometers and days in milk only ever rise
         z[:, counter] = np.nan
         return residual, sd, z, np.where(large & ~counter, self.group_level, np.nan)[group]
@@ -171,9 +163,9 @@ class _Baseline:
         self.weight[animal] = self.weight[animal] * fade + used
         # A measure that has never varied has no scale to clip by: its first change supplies one.
         square = np.where(known & (self.group_squares[group] == 0), residual**2, square)
-        count = self._sums(used)
+        count = self.groups.sums(used)
         fade = np.where(count > 0, FADE, 1)
-        self.group_squares = self.group_squares * fade + self._sums(square)
+        self.group_squares = self.group_squares * fade + self.groups.sums(square)
         self.group_weight = self.group_weight * fade + count
 
         # Residuals that keep their sign mean that levels move faster than the filter allows.
@@ -198,6 +190,23 @@ class _Baseline:
         np.add.at(self.group_squares, herd, total)
         np.add.at(self.group_weight, herd, ready * LEARNING_DAYS)
 
+    def _change(
+        self, group: np.ndarray, residual: np.ndarray, sd: np.ndarray, size: np.ndarray
+    ) -> np.ndarray:
+        """Steps of Tukey's biweight: nearly as precise as a mean, and deaf to the sick.
+
+        They start from the median, unless many have not changed: an outbreak must not become the
+        norm.
+        """
+        known = ~np.isnan(residual)
+        change = np.where(size > 0, self.groups.medians(residual), 0)
+        change[self.groups.sums(np.abs(residual) < 2 * sd) > size / 4] = 0
+        for _ in range(3):
+            off = np.where(known, residual - change[group], 0)
+            weight = known * ((1 - (off / (4 * sd)) ** 2).clip(0) / sd) ** 2
+            change += self.groups.sums(weight * off) / self.groups.sums(weight).clip(1e-300)
+        return change
+
     def _unrest(self, z: np.ndarray) -> np.ndarray:
         """How much more than usual each group scatters today, if clearly more.
 
@@ -205,8 +214,8 @@ class _Baseline:
         """
         sides = []
         for side in (z, -z):
-            count = self._sums(side > 0)
-            mean = self._sums(np.fmax(side, 0).clip(0, 10)) / count.clip(1)
+            count = self.groups.sums(side > 0)
+            mean = self.groups.sums(np.fmax(side, 0).clip(0, 10)) / count.clip(1)
             sides.append(mean / np.sqrt(2 / np.pi) - 0.3 / np.sqrt(count.clip(1)))
             sides[-1][count < SMALLEST_GROUP / 2] = 1
         return np.minimum(*sides).clip(1)
@@ -228,18 +237,7 @@ class _Baseline:
 
     def _noise(self, animal: np.ndarray, group: np.ndarray) -> np.ndarray:
         """The animal's own variance, shrunk to its group's; never quite zero."""
-        floor = 1e-12 * np.nan_to_num(self.group_level) ** 2 + 1e-24
+        floor = 1e-12 * np.fmax(self.group_level**2, 0) + 1e-24
         usual = self.group_squares / self.group_weight.clip(1) + floor
         weight = self.weight[animal]
         return (self.squares[animal] + PRIOR_DAYS * usual[group]) / (weight + PRIOR_DAYS)
-
-    def _sums(self, values: np.ndarray) -> np.ndarray:
-        """Groups x measures, over today's animals."""
-        return self.members @ values.astype(float, copy=False)
-
-    def _medians(self, group: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """Groups x measures; missing where a group has no value."""
-        medians = pd.DataFrame(values).groupby(group).median()
-        result = np.full(self.group_level.shape, np.nan)
-        result[medians.index] = medians.to_numpy()
-        return result

@@ -6,7 +6,6 @@ normal day ends an alarm. Which shifts are usual is learned from the alarms so f
 """
 
 import numpy as np
-from scipy.special import expit
 
 ONSET = 0.01  # daily chance of falling ill
 STAY = 0.8  # and of staying ill
@@ -72,10 +71,10 @@ class HiddenMarkov:
         total = weights.sum(axis=0)
         log_odds = best + np.log(total / (1 - chance * STAY - onset)) + 0.5 * _dot(x, x)
         shift = np.einsum("wa,wam->am", weights / total, shifts)
-        self.chance[animal], self.shift[animal] = expit(log_odds), shift
+        score = np.logaddexp(0, log_odds)
+        self.chance[animal], self.shift[animal] = -np.expm1(-score), shift
         self.doubt[animal] = (weights * doubts).sum(axis=0) / total
 
-        score = np.logaddexp(0, log_odds)
         normal, yesterday = score <= THRESHOLD, self.yesterday[animal]
         self.whiten.learn(z[normal])
         self.lagged += _dot(white, yesterday) @ normal
