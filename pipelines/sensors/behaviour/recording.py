@@ -23,8 +23,8 @@ from registries.sensors.behaviour.accelerations import (
     Recording,
     drop_motionless,
     load_accelerations,
-    recordings,
 )
+from registries.sensors.behaviour.pieces import recordings
 
 Result = TypeVar("Result")
 _WORKERS = min(MachineSettings().thread_count, 4)

@@ -23,7 +23,8 @@ from outputs.stored.behaviour_model import Classifier, save_model
 from pipelines.commands.options import say
 from pipelines.sensors.behaviour.recording import map_windows, no_gravity, open_job, write_quality
 from registries.errors import UserError
-from registries.sensors.behaviour.accelerations import UNLABELLED, number_classes, recordings
+from registries.sensors.behaviour.accelerations import UNLABELLED, number_classes
+from registries.sensors.behaviour.pieces import recordings
 
 _FIRMWARE = ("thresholds", "decision_tree")
 

@@ -1,6 +1,6 @@
-"""Accelerometer recordings: their declaration, and their way out of DuckDB in bounded memory."""
+"""Accelerometer recordings: their declaration, their reading and their labels."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,12 +15,12 @@ TARGETS = ("behaviour", "posture")
 UNLABELLED = -1
 SECOND = 1_000_000  # times are in microseconds
 PIECE = 6 * 3600 * SECOND  # divides a day, so that no piece crosses midnight
-MAX_PIECE_SAMPLES = 9_000_000  # 400 Hz
 MAX_CLASSES = 40
 _MINUTE = 60 * SECOND
+_SLOT = 2 * _MINUTE  # divides a piece
 _MOTIONLESS = {
     "least": 180 * _MINUTE,  # a resting animal shifts, chews or gets up sooner
-    "slot": 2 * _MINUTE,
+    "slot": _SLOT,
     "longest_gap": 30 * _MINUTE,
     "tremor": 0.015,  # g within a slot: a sensor's own noise
     "turn": 0.02,  # g from one slot to the next
@@ -64,7 +64,7 @@ def load_accelerations(db: Database, path: Path) -> tuple[str, ...]:
     report = read_table(db, ACCELERATIONS, [path], store=narrow)
     if not report.rows_used:
         raise UserError(f"{path.name} has no usable rows.")
-    run_sql(db, _SQL / "keys.sql")
+    run_sql(db, _SQL / "slots.sql", slot=_SLOT)
     return report.columns
 
 
@@ -93,34 +93,3 @@ def number_classes(db: Database, merges: Mapping[str, str]) -> dict[str, list[st
             rows = [(target, label, names.index(name)) for label, name in name_of.items()]
             db.executemany("INSERT INTO sensor_labels VALUES (?, ?, ?)", rows)
     return classes
-
-
-def recordings(db: Database, targets: tuple[str, ...] = ()) -> Iterator[Recording]:
-    """The samples by animal and time, in pieces that do not depend on the rest of the file."""
-    held: list[list[np.ndarray]] = []
-    current = None
-    query = (_SQL / "samples.sql").read_text(encoding="utf-8")
-    with db.cursor() as cursor:
-        for batch in cursor.sql(query).to_arrow_reader(500_000):
-            columns = [batch[name].to_numpy() for name in ("animal", "time", *"xyz", *targets)]
-            animal, piece = columns[0], columns[1] // PIECE
-            cuts = np.flatnonzero((animal[1:] != animal[:-1]) | (piece[1:] != piece[:-1])) + 1
-            for low, high in zip([0, *cuts], [*cuts, len(animal)], strict=True):
-                if held and (animal[low], piece[low]) != current:
-                    yield _joined(held, targets)
-                    held = []
-                current = animal[low], piece[low]
-                held.append([column[low:high] for column in columns])
-                if sum(len(part[0]) for part in held) > MAX_PIECE_SAMPLES:
-                    raise UserError(
-                        f"An animal has over {MAX_PIECE_SAMPLES:,} samples within six hours. "
-                        "Check the column time, or thin the recording to 400 Hz or less."
-                    )
-    if held:
-        yield _joined(held, targets)
-
-
-def _joined(parts: list[list[np.ndarray]], targets: tuple[str, ...]) -> Recording:
-    animal, time, x, y, z, *labels = map(np.concatenate, zip(*parts, strict=True))
-    xyz = np.column_stack([x, y, z])
-    return Recording(int(animal[0]), time, xyz, dict(zip(targets, labels, strict=True)))

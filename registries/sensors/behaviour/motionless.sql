@@ -1,19 +1,10 @@
 -- `motionless`: one row per stretch in which a sensor lay stiller, and for longer, than an animal can.
 -- Its samples are deleted. Sizes are shares of gravity, so that the unit does not matter.
 CREATE TABLE motionless AS
-WITH slots AS (
-    SELECT
-        animal_id, epoch_us(time) // $slot AS slot,
-        min(time) AS opens, max(time) AS closes, count(*) AS samples,
-        [avg(x), avg(y), avg(z)] AS mean,
-        sqrt((var_pop(x) + var_pop(y) + var_pop(z)) / 3) AS tremor
-    FROM accelerations
-    GROUP BY animal_id, slot
-),
-judged AS (
+WITH judged AS (
     SELECT *,
         list_distance(mean, [0, 0, 0]) AS gravity,
-        tremor < $tremor * gravity AS still,
+        (mean_square - gravity ** 2) / 3 < ($tremor * gravity) ** 2 AS still,
         list_distance(mean, lag(mean) OVER earlier) < $turn * gravity
             AND slot - lag(slot) OVER earlier <= $longest_gap // $slot AS stayed
     FROM slots
@@ -32,6 +23,9 @@ HAVING epoch_us(max(closes)) - epoch_us(min(opens)) >= $least;
 
 DELETE FROM accelerations AS a USING motionless AS m
 WHERE a.animal_id = m.animal_id AND a.time BETWEEN m.opens AND m.closes;
+
+DELETE FROM slots AS s USING motionless AS m
+WHERE s.animal_id = m.animal_id AND s.opens BETWEEN m.opens AND m.closes;
 
 SELECT animal, epoch_us(opens), epoch_us(closes), samples
 FROM motionless JOIN sensor_animals USING (animal_id);
