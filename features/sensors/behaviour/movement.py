@@ -49,8 +49,9 @@ def _spectrum(centred: np.ndarray, rate: float) -> np.ndarray:
     """Power summed over the axes, which is the same however the sensor is turned."""
     size = centred.shape[2]
     taper = np.hanning(size + 2)[1:-1].astype(np.float32) / size
-    waves = scipy.fft.rfft(centred * taper)[:, :, 1:]
-    power = (waves.real**2 + waves.imag**2).sum(axis=1) + _FLOOR / size
+    waves = scipy.fft.rfft(centred * taper)
+    x, y, z = (waves.real**2 + waves.imag**2).transpose(1, 0, 2)
+    power = (x + y + z)[:, 1:] + _FLOOR / size
     hertz = scipy.fft.rfftfreq(size, 1 / rate)[1:].astype(np.float32)
     band = np.searchsorted(_BAND_EDGES_HZ, hertz)
     bands = np.log(np.add.reduceat(power, np.unique(band, return_index=True)[1], axis=1))

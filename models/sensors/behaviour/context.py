@@ -34,8 +34,10 @@ def fit_context(rows: np.ndarray, labels: np.ndarray) -> Arrays:
 
 
 def context_votes(model: Arrays, rows: np.ndarray) -> np.ndarray:
-    linear = softmax(rows @ model["weights"] + model["bias"], axis=2)
-    return (tree_votes(model, rows) + linear.sum(axis=0)) / 3
+    # Voters by classes by rows: one product serves both voters, and a short last axis is slow.
+    scores = (rows @ np.hstack(model["weights"]) + model["bias"].ravel()).T.copy()
+    linear = softmax(scores.reshape(len(model["weights"]), -1, len(rows)), axis=1)
+    return (tree_votes(model, rows) + linear.sum(axis=0).T) / 3
 
 
 def count_transitions(labels: np.ndarray, stretch: np.ndarray) -> np.ndarray:

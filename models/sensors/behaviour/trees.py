@@ -45,21 +45,24 @@ def _votes(
     shares: np.ndarray,
 ) -> np.ndarray:
     """Several rows descend side by side, so that the processor never waits for one of them."""
-    votes = np.zeros((len(rows), shares.shape[1]), np.float32)
-    nodes = np.empty(_LANES, np.uint32)
+    votes = np.zeros((len(rows) + _LANES, shares.shape[1]), np.float32)
+    nodes, sides = np.empty(_LANES, np.uint32), children.ravel()
+    block = np.zeros((rows.shape[1], _LANES), np.float32)  # always full, which lets loops unroll
     for low in range(0, len(rows), _LANES):
-        block, block_votes = rows[low : low + _LANES], votes[low : low + _LANES]
+        for lane, row in enumerate(rows[low : low + _LANES]):
+            for column in range(len(row)):
+                block[column, lane] = row[column]
         for root in roots:
             nodes[:] = root
             moving = True
             while moving:
                 moving = False
-                for lane in range(len(block)):
+                for lane in range(_LANES):
                     node = nodes[lane]
-                    child = children[node, np.uint8(block[lane, feature[node]] > threshold[node])]
-                    nodes[lane] = child
+                    goes_right = block[feature[node], lane] > threshold[node]
+                    nodes[lane] = child = sides[np.uint64(2 * node + goes_right)]
                     moving |= child != node
-            for lane in range(len(block)):
+            for lane in range(_LANES):
                 for label in range(shares.shape[1]):
-                    block_votes[lane, label] += shares[nodes[lane], label]
-    return votes / np.float32(len(roots))
+                    votes[low + lane, label] += shares[nodes[lane], label]
+    return votes[: len(rows)] / np.float32(len(roots))
