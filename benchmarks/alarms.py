@@ -1,28 +1,32 @@
 """Health alarms: error on simulations, real calvings, and speed beside a pandas loop.
 
 python -m benchmarks.alarms [REFERENCE_DATA]
+python -m benchmarks.alarms --old CHECKOUT times only the command, beside farmrisk 0.1.0.
 """
 
+import argparse
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
+from benchmarks.measure import Cost, print_table, python
 from features.sensors.alarms.animal_days import AnimalDays, whole_days
 from models.sensors.alarms.methods import METHODS, hmm
 from registries.database import connect
 from registries.sensors.daily.measures import read_daily
 from tests.simulators.herds import FIRST_DAY, MEASURES, Herds, simulate_herds
 
+TODAY = Path(__file__).parents[1]
 # The method's constants were chosen on seeds 0 to 4 of five other settings.
 SEEDS = range(100, 104)
+HERDS = {200: 5, 10_000: 1}  # animals, and how often their command is timed
 SETTINGS = {
     "Two herds of 80, a year": Herds(160, 365, group_size=80),
     "One measure, calm management": Herds(measures=1, management=0.5, weather=0.2),
@@ -109,31 +113,83 @@ def calvings(data: Path) -> None:
         print(f"| {name} | {hits} of 15 | {low:.0%} to {high:.0%} | {share} |")
 
 
+def run(checkout: Path, *arguments: object) -> Cost:
+    if not (checkout / "pipelines").is_dir():  # or the installed release would stand in for it
+        raise SystemExit(f"{checkout} is no checkout of farmrisk.")
+    with patch.dict(os.environ, PYTHONPATH=str(checkout)):
+        return python("-P", "-m", "pipelines", *arguments)
+
+
+def best_of(repeats: int, checkouts: list[Path], *arguments: object) -> list[Cost]:
+    """Each checkout's quickest run of a command that takes --out. They take turns."""
+    costs: list[list[Cost]] = [[] for _ in checkouts]
+    for _ in range(repeats):
+        for checkout, own in zip(checkouts, costs, strict=True):
+            with tempfile.TemporaryDirectory() as folder:
+                own.append(run(checkout, *arguments, "--out", Path(folder, "out")))
+    return [min(own, key=lambda cost: cost.seconds) for own in costs]
+
+
+def print_costs(costs: dict[str, list[Cost]]) -> None:
+    """Today's cost of each job and, if it follows, that of 0.1.0."""
+    header = ["Command", "Seconds", "Peak GB", "Seconds of 0.1.0", "Peak GB of 0.1.0", "Time ratio"]
+    rows = []
+    for job, (now, *before) in costs.items():
+        cells = [f"{x:.2f}" for cost in (now, *before) for x in (cost.seconds, cost.gigabytes)]
+        rows.append([job, *cells, *(f"{now.seconds / old.seconds:.2f}" for old in before)])
+    print_table(header[: len(rows[0])], rows)
+
+
+def timed_year(
+    animals: int, repeats: int, checkouts: list[Path]
+) -> tuple[pd.DataFrame, list[Cost]]:
+    frame = simulate_herds(Herds(animals, 365, group_size=50), 100).measures
+    with tempfile.TemporaryDirectory() as folder:
+        frame.to_parquet(file := Path(folder, "in.parquet"))
+        return frame, best_of(repeats, checkouts, "sensors", "alarms", file)
+
+
 def speed() -> None:
-    print(
-        "\n| Simulated year, 4 measures | Whole command | Its scoring | pandas loop, z-score only |"
-    )
-    print("|---|---|---|---|")
-    for animals in (200, 10_000):
-        frame = simulate_herds(Herds(animals, 365, group_size=50), 100).measures
+    rows = []
+    for animals, repeats in HERDS.items():
+        frame, [command] = timed_year(animals, repeats, [TODAY])
         days = AnimalDays.of(frame, frame[list(MEASURES)])
-        with tempfile.TemporaryDirectory() as folder:
-            frame.to_parquet(f"{folder}/in.parquet")
-            command = ["sensors", "alarms", f"{folder}/in.parquet", "--out", f"{folder}/out"]
-            clock = [time.perf_counter()]
-            subprocess.run(
-                [sys.executable, "-m", "pipelines", *command], check=True, capture_output=True
-            )
-            clock.append(time.perf_counter())
+        clock = [time.perf_counter()]
         hmm(days)
         clock.append(time.perf_counter())
         rolling_z(frame, list(MEASURES), 28)
         clock.append(time.perf_counter())
-        print(f"| {animals:,} animals | " + " | ".join(f"{s:.1f} s" for s in np.diff(clock)) + " |")
+        seconds = (command.seconds, *np.diff(clock))
+        rows.append([f"{animals:,} animals", *(f"{taken:.1f} s" for taken in seconds)])
+    print()
+    header = ["Whole command", "Its scoring", "pandas loop, z-score only"]
+    print_table(["Simulated year, 4 measures", *header], rows)
+
+
+def speed_beside(old: Path) -> None:
+    print_costs(
+        {
+            f"Alarms for a year of {animals:,} animals": timed_year(animals, runs, [TODAY, old])[1]
+            for animals, runs in HERDS.items()
+        }
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "data", nargs="?", type=Path, default=os.environ.get("FARMRISK_REFERENCE_DATA") or None
+    )
+    parser.add_argument("--old", type=Path, metavar="CHECKOUT")
+    options = parser.parse_args()
+    if options.old:
+        speed_beside(options.old)
+        return
+    accuracy()
+    if options.data:
+        calvings(options.data)
+    speed()
 
 
 if __name__ == "__main__":
-    accuracy()
-    if data := (sys.argv[1:] or [os.environ.get("FARMRISK_REFERENCE_DATA")])[0]:
-        calvings(Path(data))
-    speed()
+    main()

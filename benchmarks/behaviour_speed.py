@@ -1,24 +1,25 @@
-"""Window statistics beside seglearn and tsflex, and 100 synthetic cow-days through the command."""
+"""Window statistics beside seglearn and tsflex, and 100 synthetic cow-days through the command.
+
+With --old, only the command is timed, beside that checkout of farmrisk 0.1.0.
+"""
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
 import timeit
-from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 import numpy as np
 import pandas as pd
-import psutil
 from scipy import stats
 
+from benchmarks.alarms import TODAY, best_of, print_costs, run
 from features.sensors.behaviour.window_statistics import flank_statistics
 from features.sensors.behaviour.windows import cut_windows
 from registries.sensors.behaviour.accelerations import Recording
 from tests.simulators.accelerations import simulate_accelerations
+
+BEHAVIOUR = ("sensors", "behaviour")
 
 
 def _rms(windows):
@@ -79,24 +80,13 @@ def compare_statistics():
         print(f"| {compute.__name__[3:]} | {taken:.3f} | {ratio:.1f} | {agree:.2%} |")
 
 
-def run(title, *arguments):
-    command = [sys.executable, "-m", "pipelines", "sensors", "behaviour", *map(str, arguments)]
-    began, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak, processor = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])
-        time.sleep(0.05)
-    if process.returncode:
-        raise SystemExit(f"failed: {' '.join(command)}")
-    print(f"| {title} | {time.perf_counter() - began:.1f} | {processor:.1f} | {peak / 1e9:.2f} |")
-
-
-def time_command(folder, days, kinds):
+def time_command(folder, days, kinds, checkouts):
+    """All classify with one model, which the oldest trains."""
     labelled, model = folder / "labelled.parquet", folder / "trained"
     simulate_accelerations(6, hours=1.5).to_parquet(labelled)
-    print("\n| Command | Seconds | CPU seconds | Peak GB |\n|---|--:|--:|--:|")
-    run("Test and train `context`, 9 hours", labelled, "--out", model, "--methods", "context")
+    training = run(checkouts[-1], *BEHAVIOUR, labelled, "--out", model, "--methods", "context")
+    costs = {"Test and train `context`, 9 hours": [training]} if checkouts == [TODAY] else {}
+    best_of(1, checkouts, *BEHAVIOUR, labelled, "--model", model)  # compiles what is not yet
     herd = duckdb.from_df(simulate_accelerations(10, hours=24, seed=1))
     for kind in kinds:
         file = folder / f"herd.{kind}"
@@ -107,8 +97,9 @@ def time_command(folder, days, kinds):
         )
         getattr(repeated, f"write_{kind}")(str(file))
         title = f"Classify {10 * days} cow-days at 5 Hz, {kind}"
-        run(title, file, "--model", model, "--out", folder / kind)
+        costs[title] = best_of(1, checkouts, *BEHAVIOUR, file, "--model", model)
         file.unlink()
+    print_costs(costs)
 
 
 def main():
@@ -117,10 +108,14 @@ def main():
     parser.add_argument(
         "--kinds", nargs="+", choices=["parquet", "csv"], default=["parquet", "csv"]
     )
+    parser.add_argument("--old", type=Path, metavar="CHECKOUT")
     options = parser.parse_args()
-    compare_statistics()
+    checkouts = [TODAY, options.old] if options.old else [TODAY]
+    if not options.old:
+        compare_statistics()
+        print()
     with tempfile.TemporaryDirectory() as folder:
-        time_command(Path(folder), options.days, options.kinds)
+        time_command(Path(folder), options.days, options.kinds, checkouts)
 
 
 if __name__ == "__main__":
