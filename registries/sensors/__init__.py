@@ -1,1 +1,1 @@
-"""Declare, read and simulate sensor recordings."""
+"""Declare and read sensor recordings."""

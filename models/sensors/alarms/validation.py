@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest, spearmanr
+from scipy.stats import binomtest, rankdata
 
 from features.sensors.alarms.animal_days import AnimalDays
 from models.sensors.alarms.baseline import Scores
@@ -81,8 +81,6 @@ def measure(
     false, true = int(seen.false_alarms(threshold)), int((seen.sick > threshold).sum())
     lower = sum(np.searchsorted(seen.healthy, seen.sick, side).sum() for side in ("left", "right"))
     margins = float(true + false) * (sick + healthy - true - false) * sick * healthy
-    graded = pd.DataFrame({"peak": seen.peaks, "severity": seen.events["severity"]}).dropna()
-    varies = (graded.nunique() > 1).all() and len(graded) > 2
     return {
         "threshold": threshold,
         "events": len(alarms),
@@ -92,9 +90,17 @@ def measure(
         "false_alarm_rate": false / healthy,
         "auc": lower / (2 * sick * healthy),
         "mcc": (true * healthy - false * sick) / np.sqrt(margins) if margins else 0.0,
-        "severity_correlation": spearmanr(graded).statistic if varies else np.nan,
+        "severity_correlation": _rank_correlation(seen.peaks, seen.events["severity"].to_numpy()),
         "cost": 100 * (false + miss_cost * (~hit).sum()) / (healthy + sick),
     }
+
+
+def _rank_correlation(peaks: np.ndarray, severity: np.ndarray) -> float:
+    """Spearman's, over the events that are graded."""
+    graded = np.array([peaks, severity])[:, ~np.isnan(severity)]
+    if graded.shape[1] < 3 or (graded == graded[:, :1]).all(axis=1).any():
+        return np.nan
+    return np.corrcoef(rankdata(graded, axis=1))[1, 0]
 
 
 def validate(

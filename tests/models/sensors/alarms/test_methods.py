@@ -43,12 +43,11 @@ def test_cutting_off_the_future_changes_no_score(seed, cut):
     frame = frame.assign(group=frame.group.where(frame.animal_id > "cow00002", "a new pen"))
     past = frame[frame.time < end]
     whole, part = (AnimalDays.of(one, one[list(MEASURES)]) for one in (frame, past))
-    for name, method in METHODS.items():
-        np.testing.assert_allclose(
-            method(part).score, method(whole).score[: len(past)], rtol=1e-9, err_msg=name
-        )
-    later = group_alarms(whole, hmm(whole))
-    assert list(group_alarms(part, hmm(part)).time) == list(later.time[later.time < end])
+    scores = {name: (method(part), method(whole)) for name, method in METHODS.items()}
+    for name, (early, late) in scores.items():
+        np.testing.assert_allclose(early.score, late.score[: len(past)], rtol=1e-9, err_msg=name)
+    earlier, later = map(group_alarms, (part, whole), scores["hmm"])
+    assert list(earlier.time) == list(later.time[later.time < end])
 
 
 @pytest.mark.parametrize("cut", [55, 66, 90])
