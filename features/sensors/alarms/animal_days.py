@@ -8,6 +8,7 @@ import pandas as pd
 
 from registries.sensors.daily.measures import Daily
 
+FEW_HOURS = 6  # a measure with fewer hours a day, such as milk yield, is taken as it is
 ENOUGH = 0.75  # of a day's usual hours; the mean of fewer shows the time of day, not the animal
 
 
@@ -47,13 +48,10 @@ def day_numbers(times: pd.Series) -> np.ndarray:
 
 
 def whole_days(daily: Daily) -> pd.DataFrame:
-    """The means, missing where a day has too few of the hours of the animal's last week.
-
-    Measures that come only a few times a day, such as milkings, are taken as they are.
-    """
-    if daily.hours.max(axis=None) < 6:
+    """The means, missing where a day has too few of the hours of the animal's last week."""
+    if daily.hours.max(axis=None) < FEW_HOURS:
         return daily.means
     hours = daily.hours.loc[daily.rows["time"].sort_values().index]
     usual = hours.groupby(daily.rows["animal_id"]).rolling(8, min_periods=1).max()
     usual = usual.droplevel(0).sort_index()
-    return daily.means.where((usual < 6) | (daily.hours >= ENOUGH * usual))
+    return daily.means.where((usual < FEW_HOURS) | (daily.hours >= ENOUGH * usual))

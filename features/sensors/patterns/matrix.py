@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from features.sensors.alarms.animal_days import ENOUGH
+from features.sensors.alarms.animal_days import ENOUGH, FEW_HOURS
 from registries.errors import UserError
 from registries.sensors.daily.measures import Daily
 
@@ -19,7 +19,7 @@ def animal_by_day(daily: Daily, complete: bool) -> pd.DataFrame:
     means, hours = daily.means.iloc[:, 0].astype(float), daily.hours.iloc[:, 0]
     usual = hours[hours > 0].groupby(daily.rows["animal_id"]).transform("median")
     usual = usual.reindex(hours.index)
-    whole = (usual < 6) | (hours >= usual * (1 if complete else ENOUGH))
+    whole = (usual < FEW_HOURS) | (hours >= usual * (1 if complete else ENOUGH))
     cells = daily.rows[["animal_id", "time"]].assign(value=means)[whole].dropna()
     per_day = cells["time"].value_counts()
     typical = cells["animal_id"].nunique() if complete else cells["time"].map(per_day).median()

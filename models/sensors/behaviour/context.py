@@ -35,7 +35,7 @@ def fit_context(rows: np.ndarray, labels: np.ndarray) -> Arrays:
 
 def context_votes(model: Arrays, rows: np.ndarray) -> np.ndarray:
     # Voters by classes by rows: one product serves both voters, and a short last axis is slow.
-    scores = (rows @ np.hstack(model["weights"]) + model["bias"].ravel()).T.copy()
+    scores = (rows @ np.hstack([*model["weights"]]) + model["bias"].ravel()).T.copy()
     linear = softmax(scores.reshape(len(model["weights"]), -1, len(rows)), axis=1)
     return (tree_votes(model, rows) + linear.sum(axis=0).T) / 3
 

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from statsmodels.regression.linear_model import OLS
 
+from features.sensors.patterns.matrix import MOST_LEVELS
+
 MOST_CELLS = 50_000  # a larger matrix is thinned to about this many, by whole animals
-MOST_LEVELS = 12
 MOST_MODELS = 30
 
 

@@ -11,12 +11,8 @@ from models.sensors.behaviour.methods import METHODS, classify
 from outputs.sensors.behaviour.report import write_budget_report
 from outputs.stored.behaviour_model import load_model
 from pipelines.commands.options import say
-from pipelines.sensors.behaviour.recording import (
-    leave_out_motionless,
-    map_windows,
-    open_job,
-    write_quality,
-)
+from pipelines.sensors.behaviour.quality import write_quality
+from pipelines.sensors.behaviour.recording import leave_out_motionless, map_windows, open_job
 from registries.errors import UserError
 
 

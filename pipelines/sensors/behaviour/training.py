@@ -21,7 +21,8 @@ from outputs.sensors.behaviour.firmware import write_firmware
 from outputs.sensors.behaviour.report import write_training_report
 from outputs.stored.behaviour_model import Classifier, save_model
 from pipelines.commands.options import say
-from pipelines.sensors.behaviour.recording import map_windows, no_gravity, open_job, write_quality
+from pipelines.sensors.behaviour.quality import write_quality
+from pipelines.sensors.behaviour.recording import map_windows, no_gravity, open_job
 from registries.errors import UserError
 from registries.sensors.behaviour.accelerations import UNLABELLED, number_classes
 from registries.sensors.behaviour.pieces import recordings
