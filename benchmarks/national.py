@@ -24,6 +24,7 @@ from benchmarks.measure import farmrisk, print_table, python
 from benchmarks.sklearn_forests import from_trees
 from features.examples import pasts
 from features.fitting.fit import apply_fit, fit_features
+from features.measuring import Day
 from models.blend import train
 from models.encoding import encode
 from models.examples import encode_examples
@@ -78,7 +79,7 @@ def compare_models(extracts: Path, as_of: date, species: str) -> dict:
     """Train both on the years before the last, and judge them on the last."""
     training = TrainingSettings(threads=CORES)
     with open_extracts(extracts, Settings()) as loaded:
-        past = pasts(loaded, as_of, [SPECIES[species]], training.features, 8)[species]
+        past = pasts(Day(loaded, as_of, training.features), [SPECIES[species]], 8)[species]
     last = max(past.snapshots)
     rows, tested = past.before(last, 2.0), past.year_from(last, as_of)
     fit = fit_features(rows.snapshot, training.features)

@@ -9,15 +9,11 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from features.history.judged import judged_visits
-from features.inspections.known import gather_visits
 from features.inspections.labels import UNBIASED_KINDS
-from features.measuring import main_table, take_snapshot
-from features.settings import FeatureSettings
+from features.measuring import Day, main_table
 from features.snapshot import Snapshot, is_among, stack
 from features.window import add_months
 from registries.database import two_at_a_time
-from registries.extracts.loading import Extracts
 from registries.species import Species
 
 _SLACK_DAYS = 14  # coverage starts with the first records, a little after the extract does
@@ -79,20 +75,16 @@ class Past:
         return _teaching(self.visits[known_by], day, end)
 
 
-def pasts(
-    extracts: Extracts, as_of: date, kinds: list[Species], settings: FeatureSettings, most: int
-) -> dict[str, Past]:
+def pasts(today: Day, kinds: list[Species], most: int) -> dict[str, Past]:
     """Each goes back at most `most` years, while 12 covered months lie behind the anniversary."""
+    extracts, as_of = today.extracts, today.window.as_of
     days = [add_months(as_of, -12 * back) for back in range(most + 1)]
     names_a_farm = cache(extracts.farm_numbers.occur_in)
 
     def without_farm_numbers(categories: np.ndarray) -> list[str] | None:
         return [category for category in categories if not names_a_farm(category)] or None
 
-    def known(day: date) -> pd.DataFrame:
-        with extracts.db.cursor() as session:
-            gather_visits(session, extracts, day)
-            visits = judged_visits(session, day)
+    def to_learn_from(visits: pd.DataFrame) -> pd.DataFrame:
         named = visits["categories"].map(without_farm_numbers, na_action="ignore")
         return visits.assign(
             unbiased=visits["kind"].isin(UNBIASED_KINDS),
@@ -105,32 +97,27 @@ def pasts(
         return all(span and (day - span.start).days >= 365 - _SLACK_DAYS for span in spans)
 
     anniversaries = {kind: list(takewhile(partial(is_covered, kind), days[1:])) for kind in kinds}
-    today = known(as_of)
+    visits, taken = {as_of: to_learn_from(today.visits)}, dict[tuple[Species, date], Snapshot]()
 
-    def year(start_and_end: tuple[date, date]) -> tuple[pd.DataFrame, dict[str, Snapshot]]:
-        day, _ = start_and_end
-        visits, visited = known(day), _teaching(today, *start_and_end)
-        # Also those visited for another species, whose index may want this one's score.
-        only = visited["holding_id"].unique()
-        return visits, {
-            kind.name: take_snapshot(extracts, day, kind, settings, only, visits)
-            for kind in kinds
-            if day in anniversaries[kind] and (visited["species"] == kind.name).any()
-        }
+    def look_back(start: date) -> None:
+        visited = _teaching(visits[as_of], start, days[days.index(start) - 1])
+        with Day(extracts, start, today.settings) as then:
+            visits[start] = to_learn_from(then.visits)
+            for kind in kinds:
+                if start in anniversaries[kind] and (visited["species"] == kind.name).any():
+                    # Also those visited for another species, whose index may want this score.
+                    taken[kind, start] = then.snapshot(kind, only=visited["holding_id"])
 
-    longest = max(map(len, anniversaries.values()))
-    spans = list(zip(days[1 : longest + 1], days, strict=False))
+    starts = sorted({day for own in anniversaries.values() for day in own}, reverse=True)
     with threadpool_limits(1):
-        found = two_at_a_time(extracts.db, year, spans, "Past years")
-    visits = {day: own for (day, _), (own, _) in zip(spans, found, strict=True)}
-    taken = {day: own for (day, _), (_, own) in zip(spans, found, strict=True)}
+        two_at_a_time(extracts.db, look_back, starts, "Past years")
     return {
         kind.name: Past(
             as_of,
-            {day: taken[day][kind.name] for day in back[::-1] if taken[day].get(kind.name)},
-            {as_of: today} | {day: visits[day] for day in back},
+            {day: taken[kind, day] for day in reversed(own) if taken.get((kind, day))},
+            {day: visits[day] for day in (as_of, *own)},
         )
-        for kind, back in anniversaries.items()
+        for kind, own in anniversaries.items()
     }
 
 

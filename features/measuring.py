@@ -3,19 +3,21 @@
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
-from functools import partial
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from features.catalogue import describe, own_words
 from features.columns import SPARSE, Columns
 from features.declaration import MOVEMENTS
-from features.farm.measures import farm_features, population
+from features.farm.measures import farm_features, gather_declarations, population
 from features.fitting.peers import size_bands
 from features.gaps import Unknown, unknowns
+from features.history.judged import judged_visits
 from features.history.measures import history_features
+from features.inspections.known import gather_visits
 from features.inspections.measures import inspection_features
 from features.movements.batch import measures as batch
 from features.movements.individual import measures as individual
@@ -25,7 +27,7 @@ from features.scope import MACROS, Scope
 from features.settings import FeatureSettings
 from features.snapshot import Snapshot, is_among, with_zeros
 from features.window import window_before
-from registries.database import two_at_a_time
+from registries.database import run_sql
 from registries.extracts.loading import Extracts
 from registries.species import WITH_OWN_TABLE, Species
 
@@ -43,70 +45,70 @@ def main_table(extracts: Extracts, species: Species) -> str:
     return table if table and extracts.has(table) else "inspections"
 
 
-def holdings_to_rank(
-    extracts: Extracts, as_of: date, species: Species, settings: FeatureSettings
-) -> pd.Index:
-    """Those of a snapshot, without the cost of their features."""
-    window = window_before(as_of, settings.window_years).of(extracts, main_table(extracts, species))
-    with extracts.db.cursor() as session:
-        scope = Scope(extracts, session, species, settings, window, np.array([], np.int32))
-        return _population(scope).index
+class Day:
+    """What was known before `as_of`. The species share its session and its visits."""
 
+    def __init__(self, extracts: Extracts, as_of: date, settings: FeatureSettings) -> None:
+        self.extracts, self.settings, self.db = extracts, settings, extracts.db.cursor()
+        self.window = window_before(as_of, settings.window_years)
+        run_sql(self.db, MACROS)
+        gather_declarations(self.db, self.window)
 
-def _population(scope: Scope) -> pd.DataFrame:
-    scope.run(MACROS)
-    keepers, _ = _BY_KIND_OF_MOVEMENT.get(scope.species.moves, (None, None))
-    return population(scope, keepers(scope) if keepers and scope.has(MOVEMENTS) else None)
+    def __enter__(self) -> Self:
+        return self
 
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
 
-def take_snapshots(
-    extracts: Extracts, as_of: date, kinds: list[Species], settings: FeatureSettings
-) -> list[Snapshot]:
-    take = partial(take_snapshot, extracts, as_of, settings=settings)
-    with threadpool_limits(1):
-        return two_at_a_time(extracts.db, take, kinds, "Species")
+    @cached_property
+    def visits(self) -> pd.DataFrame:
+        """Its `judged_visits`. The session then has the table `visits`."""
+        gather_visits(self.db, self.extracts, self.window.as_of)
+        return judged_visits(self.db, self.window.as_of)
 
+    def holdings_to_rank(self, species: Species) -> pd.Index:
+        """Those of a snapshot, without the cost of their features."""
+        return _population(self._scope(species)).index
 
-def take_snapshot(
-    extracts: Extracts,
-    as_of: date,
-    species: Species,
-    settings: FeatureSettings,
-    only: Collection[str] | None = None,
-    judged: pd.DataFrame | None = None,
-) -> Snapshot:
-    """Of the species' population, or of those of it in `only`, in order of `holding_id`.
-
-    `judged` are that day's `judged_visits`, for a caller that has them already.
-    """
-    window = window_before(as_of, settings.window_years).of(extracts, main_table(extracts, species))
-    with extracts.db.cursor() as session:
-        scope = Scope(extracts, session, species, settings, window, np.array([], np.int32))
-        _, movement_features = _BY_KIND_OF_MOVEMENT.get(species.moves, (None, None))
-        traced = scope.has(MOVEMENTS)
+    def snapshot(self, species: Species, only: Collection[str] | None = None) -> Snapshot:
+        """Of the species' population, or of those of it in `only`, in order of `holding_id`."""
+        scope = self._scope(species)
         holdings = _population(scope)
         if only is not None:
             holdings = holdings[is_among(holdings.index, only)]
         scope = scope.narrowed(holdings.pop("holding").to_numpy())
+        return _measured(scope, holdings, self.visits if scope.has("inspections") else None)
 
-        columns, covered = farm_features(scope)
-        if scope.has("inspections"):
-            history, covered["inspections"] = inspection_features(scope)
-            columns |= history
-        series = Series()
-        if movement_features and traced:
-            moved, series = movement_features(scope)
-            if species.name not in WITH_OWN_TABLE:
-                moved, series = in_general_words(moved, series)
-            if not species.monthly_title:  # a chart must say what it shows
-                series = replace(series, months=None)
-            columns, covered[MOVEMENTS] = columns | moved, window.years is not None
-        records, unfair = history_features(scope, columns, judged)
-        columns |= records
-        unknown = [part for part in unknowns(scope, holdings["canton"]) if part.rows.any()]
+    def _scope(self, species: Species) -> Scope:
+        window = self.window.of(self.extracts, main_table(self.extracts, species))
+        return Scope(self.extracts, self.db, species, self.settings, window, np.array([], np.int32))
+
+
+def _population(scope: Scope) -> pd.DataFrame:
+    keepers, _ = _BY_KIND_OF_MOVEMENT.get(scope.species.moves, (None, None))
+    return population(scope, keepers(scope) if keepers and scope.has(MOVEMENTS) else None)
+
+
+def _measured(scope: Scope, holdings: pd.DataFrame, visits: pd.DataFrame | None) -> Snapshot:
+    species, series = scope.species, Series()
+    columns, covered = farm_features(scope)
+    if visits is not None:
+        history, covered["inspections"] = inspection_features(scope)
+        columns |= history
+    _, movement_features = _BY_KIND_OF_MOVEMENT.get(species.moves, (None, None))
+    if movement_features and scope.has(MOVEMENTS):
+        moved, series = movement_features(scope)
+        if species.name not in WITH_OWN_TABLE:
+            moved, series = in_general_words(moved, series)
+        if not species.monthly_title:  # a chart must say what it shows
+            series = replace(series, months=None)
+        columns, covered[MOVEMENTS] = columns | moved, scope.window.years is not None
+    records, unfair = history_features(scope, columns, visits)
+    columns |= records
     snapshot = _assembled(scope, holdings, columns, pd.DataFrame(covered, holdings.index), series)
-    for part in unknown:
-        snapshot = _without(snapshot, part)
+    for part in unknowns(scope, holdings["canton"]):
+        if part.rows.any():
+            snapshot = _without(snapshot, part)
     sizes = pd.DataFrame({name: snapshot.feature(name) for name in _HERD_SIZES})
     size_band = size_bands(sizes.bfill(axis=1).iloc[:, 0], species)
     return replace(snapshot, size_band=size_band, unfair=unfair)

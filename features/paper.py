@@ -9,7 +9,7 @@ from features.catalogue import describe
 from features.declaration import GROUPS, Feature
 from features.fitting.fit import apply_fit, fit_features
 from features.inspections.labels import label_holdings
-from features.measuring import main_table, take_snapshot
+from features.measuring import Day, main_table
 from features.settings import FeatureSettings
 from registries.extracts.loading import Extracts
 from registries.species import Species
@@ -35,7 +35,8 @@ def paper_dataset(
     )
     kinds = tuple(kind for kind in VISIT_KINDS if kind != "follow_up")
     labels = label_holdings(extracts, species.name, (date.min, as_of), as_of, settings, kinds)
-    snapshot = take_snapshot(extracts, as_of, species, settings, only=labels.index)
+    with Day(extracts, as_of, settings) as day:
+        snapshot = day.snapshot(species, only=labels.index)
     frame = apply_fit(snapshot, fit_features(snapshot, settings))
     features = [describe(name) for name in frame if describe(name).in_model]
     labels = labels.loc[frame.index]

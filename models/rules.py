@@ -1,6 +1,6 @@
 """The simple rules that an index must beat, and the seeded order that breaks ties."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -50,8 +50,8 @@ def rivals(snapshot: Snapshot, settings: FeatureSettings) -> dict[str, np.ndarra
     }
 
 
-def lottery(holding_ids: Iterable[str], *salt: object) -> np.ndarray:
+def lottery(holding_ids: Collection[str], *salt: object) -> np.ndarray:
     """A number in [0, 1) that depends only on the identifier and the salt."""
-    prefix = "|".join(map(str, salt))
-    digests = (blake2b(f"{prefix}|{id_}".encode(), digest_size=8).digest() for id_ in holding_ids)
+    prefix, ids = "|".join(map(str, salt)), np.asarray(holding_ids, object)
+    digests = (blake2b(f"{prefix}|{id_}".encode(), digest_size=8).digest() for id_ in ids)
     return (np.frombuffer(b"".join(digests), ">u8") >> 11) / 2**53

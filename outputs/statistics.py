@@ -38,7 +38,7 @@ def write_statistics(
         "category": _("Category"),
     }
     sheets = {titles[by]: _visit_columns(rows, by, titles[by], _) for by, rows in visits.items()}
-    reached = (shares["share"] >= shares["required"] - 1e-9).map({True: _("yes"), False: _("no")})
+    reached = _.yes_or_no(shares["share"] >= shares["required"] - 1e-9)
     among = shares["among"].map({"basic": _("basic visits"), "all": _("all visits")})
     sheets[_("Legal shares")] = [
         _cantons(shares, _),

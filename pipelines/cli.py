@@ -1,5 +1,6 @@
 """The `farmrisk` command: its subcommands and its exit status."""
 
+import atexit
 import gc
 import os
 import signal
@@ -61,6 +62,7 @@ sensors.add_command(patterns)
 def main() -> None:
     os.umask(0o077)
     gc.set_threshold(200_000, 20, 100)  # imports otherwise spend a sixth of their time collecting
+    atexit.register(gc.freeze)  # nor need the last moments go to that
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         with writable_caches():

@@ -1,16 +1,19 @@
 """Worker processes that never outlive the command."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import psutil
+
+from registries.progress import with_progress
 
 _MOST = 61  # that Windows allows
 
@@ -21,7 +24,10 @@ Done = TypeVar("Done")
 @contextmanager
 def worker_processes(count: int) -> Iterator[ProcessPoolExecutor]:
     pool = ProcessPoolExecutor(
-        min(count, _MOST), multiprocessing.get_context("spawn"), _follow_parent
+        min(count, _MOST),
+        multiprocessing.get_context("spawn"),
+        _follow_parent,
+        (gc.get_threshold(),),
     )
     others = set(multiprocessing.active_children())
     try:
@@ -34,12 +40,14 @@ def worker_processes(count: int) -> Iterator[ProcessPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-def shared_map(count: int, work: Callable[[Job], Done], jobs: Iterable[Job]) -> list[Done]:
+def shared_map(
+    count: int, work: Callable[[Job], Done], jobs: Sequence[Job], what: str
+) -> list[Done]:
     """In `count` processes, or in this one if that is under two."""
     if count < 2:
-        return list(map(work, jobs))
+        return list(with_progress(map(work, jobs), what, len(jobs)))
     with worker_processes(count) as pool:
-        return list(pool.map(work, jobs))
+        return list(with_progress(pool.map(work, jobs), what, len(jobs)))
 
 
 def wait_for_end(pid: int) -> None:
@@ -50,7 +58,7 @@ def wait_for_end(pid: int) -> None:
             time.sleep(0.3)
 
 
-def _follow_parent() -> None:
+def _follow_parent(collect_as: tuple[int, int, int]) -> None:
     """End quietly on Ctrl-C, and when the parent ends, even if it is killed."""
 
     def watch() -> None:
@@ -58,5 +66,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(0)
 
+    gc.set_threshold(*collect_as)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=watch, daemon=True).start()

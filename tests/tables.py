@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from features.fitting.fit import apply_fit, fit_features
-from features.measuring import take_snapshot
+from features.measuring import Day
 from features.settings import FeatureSettings
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
@@ -48,5 +48,5 @@ def fitted(loaded, as_of, species, settings=None):
     settings = settings or FeatureSettings()
     day = date.fromisoformat(str(as_of))
     kind = loaded.traced_species(day).get(species) or species_named(species)
-    snapshot = take_snapshot(loaded, day, kind, settings)
+    snapshot = Day(loaded, day, settings).snapshot(kind)
     return apply_fit(snapshot, fit_features(snapshot, settings))

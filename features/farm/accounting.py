@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from features.farm.measures import species_to_rank
-from features.measuring import holdings_to_rank
+from features.measuring import Day
 from features.settings import FeatureSettings
 from registries.database import run_sql
 from registries.extracts.loading import Extracts
@@ -28,5 +28,6 @@ def holdings_by_fate(extracts: Extracts, as_of: date, ranked: Iterable[str]) -> 
 
 
 def would_be_ranked(extracts: Extracts, as_of: date, settings: FeatureSettings) -> Iterator[str]:
-    for species in species_to_rank(extracts, as_of):
-        yield from holdings_to_rank(extracts, as_of, species, settings)
+    with Day(extracts, as_of, settings) as day:
+        for species in species_to_rank(extracts, as_of):
+            yield from day.holdings_to_rank(species)

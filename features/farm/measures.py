@@ -10,7 +10,8 @@ import pyarrow as pa
 from features.columns import Columns
 from features.farm.indicators import latest_indicators
 from features.scope import Scope
-from registries.database import fetch_sql, run_sql
+from features.window import Window
+from registries.database import Database, fetch_sql, run_sql, value_of
 from registries.extracts.loading import Extracts
 from registries.parsing.vocabulary import fold, known_codes, species_of_code
 from registries.species import WITH_OWN_TABLE, Species
@@ -32,9 +33,14 @@ def places(extracts: Extracts) -> pd.DataFrame:
     return fetch_sql(extracts.db, _SQL / "places.sql").to_pandas().set_index("holding_id")
 
 
+def gather_declarations(session: Database, window: Window) -> None:
+    """Create the session's tables `declared` and `programme_years`."""
+    for query in ("declared_livestock.sql", "programme_year.sql"):
+        run_sql(session, _SQL / query, **window.values)
+
+
 def population(scope: Scope, keepers: pa.Table | None) -> pd.DataFrame:
     """`keepers` are the holdings that the species' movements show, if it has any."""
-    scope.run(_SQL / "declared_livestock.sql")
     nobody = pa.table({"holding": pa.array([], pa.int32())})
     scope.db.register("keepers", nobody if keepers is None else keepers)
     found = scope.fetch(
@@ -54,8 +60,7 @@ def farm_features(scope: Scope) -> tuple[Columns, dict[str, bool]]:
         columns |= scope.columns(_SQL / "livestock_categories.sql")
         columns |= scope.columns(_SQL / "other_species.sql")
     if scope.has("programmes"):
-        [(year,)] = scope.run(_SQL / "programme_year.sql").fetchall()
-        covered["programmes"] = year is not None
+        covered["programmes"] = value_of(scope.db, "SELECT count(*) > 0 FROM programme_years")
         scope.run(_SQL / "programmes_joined.sql", other_categories=_other_categories(scope))
         for query in ("programmes.sql", "welfare_programmes.sql", "other_programmes.sql"):
             columns |= scope.columns(_SQL / query)

@@ -25,5 +25,3 @@ years AS (
         OR (year < year($as_of::DATE) AND last_known <= make_date(year, 12, 31))
 )
 SELECT canton, max(year) AS latest FROM reporting SEMI JOIN years USING (year) GROUP BY canton;
-
-SELECT max(latest) FROM programme_years;

@@ -10,7 +10,7 @@ from features.columns import Columns
 from features.declaration import MOVEMENTS
 from features.farm.indicators import indicator_rows, without_farm_numbers
 from features.history.declarations import HALF_LIVES
-from features.history.judged import excess_log_odds, judged_visits
+from features.history.judged import excess_log_odds
 from features.history.strictness import strictness_in_values
 from features.history.surroundings import neighbours_record, partners_record
 from features.scope import Scope
@@ -34,8 +34,7 @@ def history_features(
 ) -> tuple[Columns, frozenset[str]]:
     """The features, and those of the `measured` ones in which inspectors' strictness remains."""
     columns, unfair = Columns(), set()
-    if scope.has("inspections"):
-        visits = judged_visits(scope.db, scope.window.as_of) if visits is None else visits
+    if visits is not None:
         own = visits[visits["species"] == scope.species.name]
         columns |= _records(scope, visits)
         if scope.has("findings"):

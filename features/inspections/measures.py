@@ -17,10 +17,12 @@ _SQL = Path(__file__).parent
 
 
 def inspection_features(scope: Scope) -> tuple[Columns, bool]:
-    """The features, and whether the inspections cover any time before the as-of date."""
+    """The features, and whether the inspections cover any time before the as-of date.
+
+    The session has the day's `visits`.
+    """
     window = replace(scope.window, start=date.min).of(scope.extracts, "inspections")
     days = timedelta(round((window.years or 0) * 365.25))
-    gather_visits(scope.db, scope.extracts, window.as_of)
     columns = scope.columns(
         _SQL / "history.sql",
         first_day=window.covered,

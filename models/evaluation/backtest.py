@@ -14,6 +14,7 @@ from models.forest import predict
 from models.index import FOREST, INDEX, Lesson, train_before, with_shared_score
 from models.rules import RULES, lottery, rivals
 from models.settings import TrainingSettings
+from registries.progress import with_progress
 
 RANKERS = (INDEX, FOREST, "logistic", *RULES, "random")
 
@@ -36,7 +37,8 @@ def backtest(
     lighter = replace(training, model=replace(training.model, trees=training.model.trees // 2))
     # Two years at a time: while one is prepared in Python, the other's trees grow.
     with ThreadPoolExecutor(min(training.threads, 2)) as pool:
-        years = list(pool.map(lambda day: _trial(past, day, lighter, taught.get(day)), days))
+        tried = pool.map(lambda day: _trial(past, day, lighter, taught.get(day)), days)
+        years = list(with_progress(tried, "Tested years", len(days)))
     lessons = {day: lesson for day, (_, lesson) in zip(days, years, strict=True) if lesson}
     trials = [trial for trial, _ in years]
     return pd.concat(trials, ignore_index=True) if trials else pd.DataFrame(), lessons

@@ -7,7 +7,7 @@ A leaf of value v adds to feature i on its path
 where z_j is the product of the cover shares of the path's splits on j, and s_j is 1 if the row
 takes them all. One depth-first pass carries the whole product down and the leaves' sum up, and
 each split then divides its own factor out. The pass is the same for every row, so it runs on a
-block of rows at once. Eight Gauss-Legendre points are exact for paths of up to 16 features, and
+block of rows at once. Six Gauss-Legendre points are exact for paths of up to 12 features, and
 agree to float32 precision on longer ones.
 """
 
@@ -16,7 +16,7 @@ import numpy as np
 
 from models.forest import LEAF, Forest, in_chunks
 
-_POINTS = 8
+_POINTS = 6
 _BLOCK = 256
 _STEP: dict = {"cache": True, "fastmath": {"contract"}, "error_model": "numpy"}
 

@@ -51,7 +51,7 @@ def announce(
     needed = max(
         lacking(visits + owed, settings, _MARGIN), lacking(visits + as_made(others), settings)
     )
-    tickets = lottery((visit.holding_id for visit in new), seed, new[0].plan_from.year, "announce")
+    tickets = lottery([visit.holding_id for visit in new], seed, new[0].plan_from.year, "announce")
     places = tickets.argsort().argsort()
     return [
         replace(v, announced=bool(place >= needed)) for v, place in zip(new, places, strict=True)

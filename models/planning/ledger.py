@@ -17,6 +17,7 @@ BY_THE_OFFICE = "Withdrawn by the office"
 
 # A follow-up waits as "later" while its deadline lies beyond the plan year.
 State = Literal["met", "planned", "withdrawn", "unplanned", "later"]
+OPEN_STATES = ("planned", "unplanned", "later")
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from features.snapshot import is_among
 from features.window import add_months
 from models.evaluation.metrics import Estimate
 from models.planning.duties import basic_clocks
 from models.planning.intervals import Holding
-from models.planning.ledger import ADDITIONAL, OUTSIDE, Ledger
+from models.planning.ledger import ADDITIONAL, OPEN_STATES, OUTSIDE, Ledger
 from models.planning.matching import trips_of
 from models.planning.settings import PlanSettings
 
@@ -59,8 +60,8 @@ def outlook_of(
     """`farms` is from `candidates`. The backtest found `tested_violations` near the top."""
     visits = [v for v in ledger.visits.values() if ledger.is_this_years(v) and v.ground != OUTSIDE]
     owed = [visit.holding_id for visit in visits if visit.ground not in ADDITIONAL]
-    free = farms[~farms.index.isin(owed)].dropna(subset="risk")
-    picked = free[free.index.isin([v.holding_id for v in visits if v.ground == "risk"])]
+    free = farms[~is_among(farms.index, owed)].dropna(subset="risk")
+    picked = free[is_among(free.index, [v.holding_id for v in visits if v.ground == "risk"])]
     usual = picked["canton"].map(free.groupby("canton")["risk"].mean()).astype(float)
     curve = None
     if len(free):
@@ -105,7 +106,7 @@ def _owed_years(
         for year in range(year_of(duty.due_on), len(starts), years):
             basic[year].add(duty.holding_id)
     for duty in ledger.duties:
-        if duty.ground != "due" and duty.state in ("planned", "unplanned", "later"):
+        if duty.ground != "due" and duty.state in OPEN_STATES:
             others[year_of(duty.due_on)].add(duty.holding_id)
     return [
         OwedYear(start, len(basic[year]), len(others[year] - basic[year]))

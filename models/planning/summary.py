@@ -8,6 +8,7 @@ from operator import add
 import numpy as np
 import pandas as pd
 
+from features.snapshot import is_among
 from features.window import add_months
 from models.evaluation.metrics import Estimate, difference_of, proportion
 from models.planning.announcing import as_made, lacking
@@ -74,7 +75,7 @@ def summarise_plan(ledger: Ledger, farms: pd.DataFrame, settings: PlanSettings) 
     unplanned = [duty for duty in ledger.duties if duty.state == "unplanned"]
     shortfall = Counter(duty.canton or "" for duty in unplanned)
     owed = {duty.holding_id for duty in ledger.duties if duty.state in ("planned", "unplanned")}
-    average = farms[~farms.index.isin(owed)].groupby("canton")["risk"].mean().fillna(0)
+    average = farms[~is_among(farms.index, owed)].groupby("canton")["risk"].mean().fillna(0)
     sizes = farms["canton"].value_counts()
     rows = []
     for canton in sorted({*ledger.capacity.by_canton, *by_canton, *shortfall}):

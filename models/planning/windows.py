@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cache
 
 from features.window import add_months
 from models.planning.intervals import Holding
@@ -44,7 +45,8 @@ def season_of(holding: Holding | None, species: str | None, settings: PlanSettin
     return list(range(1, 13))
 
 
-def open_spans(season: Collection[int], ahead: Span) -> list[Span]:
+@cache
+def open_spans(season: frozenset[int], ahead: Span) -> tuple[Span, ...]:
     """The unbroken parts of `ahead` that lie in the season."""
     spans: list[Span] = []
     day, last = ahead
@@ -54,7 +56,7 @@ def open_spans(season: Collection[int], ahead: Span) -> list[Span]:
             unbroken = spans and spans[-1][1] + timedelta(1) == day
             spans.append((spans.pop()[0] if unbroken else day, min(following - timedelta(1), last)))
         day = following
-    return spans
+    return tuple(spans)
 
 
 def window_of(
@@ -64,7 +66,7 @@ def window_of(
     due_on = min((duty.due_on for duty in duties), default=None)
     if due_on and any(map(cannot_wait, duties)):
         return Window(ahead[0], max(due_on, ahead[0]), ahead[1], due_on < ahead[0])
-    spans = open_spans(season, ahead)
+    spans = open_spans(frozenset(season), ahead)
     if not spans:
         return None
     if due_on is None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from models.planning.ledger import OPEN_STATES
 from models.planning.tours.settings import TourSettings
 from outputs.locale.translator import Translator
 from registries.checks.gaps import Gap
@@ -72,7 +73,7 @@ class FarmList:
 
     @property
     def open_duties(self) -> pd.DataFrame:
-        is_open = self.duties["state"].isin(["planned", "unplanned", "later"])
+        is_open = self.duties["state"].isin(OPEN_STATES)
         return self.duties[is_open].sort_values(["due_on", "holding_id"])
 
     def renamed(self, numbers: dict[str, str]) -> "FarmList":

@@ -25,7 +25,6 @@ def write_tables(
     write_csv(farm_list.with_contacts(farms[_CSV], farms), folder / "priority.csv")
 
     ranked_by = _.terms(farms["ranker"]).radd(_("simple rule") + ": ")
-    yes_no = {True: _("yes"), False: _("no")}
     dates = _.date_format
     columns = [
         SheetColumn(_("Holding"), farms["holding_id"], 18),
@@ -33,7 +32,7 @@ def write_tables(
         SheetColumn(_("Rank in canton"), farms["canton_rank"], 10, "0"),
         SheetColumn(_("Risk"), farms["risk"], 9, "0.0%"),
         SheetColumn(_("Planned visit"), _.terms(farms["ground"]), 15),
-        SheetColumn(_("Announced"), farms["announced"].map(yes_no), 14),
+        SheetColumn(_("Announced"), _.yes_or_no(farms["announced"]), 14),
         SheetColumn(_("Due on"), farms["due_on"], 12, dates),
         *(SheetColumn(f"{_('Reason')} {k}", farms[name], 42) for k, name in enumerate(REASONS, 1)),
         SheetColumn(_("Topics that raise the score most, in points"), farms["groups"], 36),

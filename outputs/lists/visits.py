@@ -59,7 +59,7 @@ def _worded(visits: pd.DataFrame, _: Translator) -> list[SheetColumn]:
         SheetColumn(_("Holding"), visits["holding_id"], 18),
         SheetColumn(_("Species"), _.terms(visits["species"]), 11),
         SheetColumn(_("Purpose"), visits["kind"].map(kind_names(_)), 24),
-        SheetColumn(_("Announced"), visits["announced"].map({True: _("yes"), False: _("no")}), 13),
+        SheetColumn(_("Announced"), _.yes_or_no(visits["announced"]), 13),
         SheetColumn(_("Due on"), visits["due_on"], 12, _.date_format),
         SheetColumn(_("Month"), visits["month"], 10, "yyyy-mm"),
         SheetColumn(_("Inspector"), visits["inspector_id"], 16),

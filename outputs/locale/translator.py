@@ -78,6 +78,18 @@ def _separators(language: str) -> tuple[str, str]:
     return "," if language == "en" else "’", get_decimal_symbol(language)
 
 
+_date_text = cache(format_date)
+
+
+@cache
+def _term(code: str, language: str) -> str:
+    stem = re.sub(r" \d\Z", "", code)
+    spaced = stem.replace("_", " ")
+    known = spaced in catalogue("de")  # every catalogue has the same keys
+    words = TERMS.get(stem) or (spaced if known else stem)
+    return Translator(language)(words) + code.removeprefix(stem)
+
+
 @dataclass(frozen=True)
 class Translator:
     language: str = "en"
@@ -94,15 +106,13 @@ class Translator:
 
     def term(self, code: str) -> str:
         """A code or category. Patterns may be numbered, as in "summer dip 2"."""
-        if label := self.labels.get(code.lower()):
-            return label
-        stem = re.sub(r" \d\Z", "", code)
-        spaced = stem.replace("_", " ")
-        known = spaced in catalogue("de")  # every catalogue has the same keys
-        return self(TERMS.get(stem) or (spaced if known else stem)) + code.removeprefix(stem)
+        return self.labels.get(code.lower()) or _term(code, self.language)
 
     def terms(self, codes: pd.Series) -> pd.Series:
         return codes.map({code: self.term(code) for code in codes.dropna().unique()}).astype("str")
+
+    def yes_or_no(self, answers: pd.Series) -> pd.Series:
+        return answers.map({True: self("yes"), False: self("no")})
 
     def group(self, name: str) -> str:
         return self(GROUPS[name].label)
@@ -114,16 +124,16 @@ class Translator:
         )
 
     def day(self, day: date) -> str:
-        return format_date(day, "y-MM-dd" if self.language == "en" else "dd.MM.y", self.language)
+        return _date_text(day, "y-MM-dd" if self.language == "en" else "dd.MM.y", self.language)
 
     def days(self, days: pd.Series) -> pd.Series:
         return days.map({day: self.day(day) for day in days.dropna().unique()})
 
     def month(self, day: date) -> str:
-        return format_date(day, "LLLL y", self.language)
+        return _date_text(day, "LLLL y", self.language)
 
     def weekday(self, day: date) -> str:
-        return format_date(day, "EEEE", self.language).capitalize()
+        return _date_text(day, "EEEE", self.language).capitalize()
 
     @property
     def date_format(self) -> str:

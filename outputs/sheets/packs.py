@@ -77,7 +77,7 @@ def _write_workbook(
         SheetColumn(_("Holding"), plan["holding_id"], 18),
         *(SheetColumn(name, values, 22) for name, values in contacts.items()),
         SheetColumn(_("Purpose"), pd.Series([sheet.purpose for sheet in sheets]), 30),
-        SheetColumn(_("Announced"), plan["announced"].map({True: _("yes"), False: _("no")}), 13),
+        SheetColumn(_("Announced"), _.yes_or_no(plan["announced"]), 13),
         SheetColumn(_("Due on"), plan["due_on"], 12, _.date_format),
         SheetColumn(_("Visit number"), plan.index.to_series(), 14),
         SheetColumn(_("Note"), pd.Series([" ".join(s.tasks) or None for s in sheets]), 50),

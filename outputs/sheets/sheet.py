@@ -8,6 +8,7 @@ import pandas as pd
 
 from features.catalogue import describe
 from features.farm.declarations import FARM_FACTS
+from features.snapshot import is_among
 from models.defects import open_defects
 from models.focus import LOOK_AT
 from outputs.lists.farm_list import FarmList, complaint_text, visit_results
@@ -59,13 +60,13 @@ def open_sheets(farm_list: FarmList, _: Translator) -> list[Sheet]:
     """By holding."""
     plan = farm_list.plan[farm_list.plan["completed_on"].isna()]
     plan = plan.sort_values(["holding_id", "visit_id"])
-    farms = farm_list.farms[farm_list.farms["holding_id"].isin(plan["holding_id"])]
+    farms = farm_list.farms[is_among(farm_list.farms["holding_id"], plan["holding_id"])]
     holdings = farms.drop_duplicates("holding_id").set_index("holding_id")
     types = _.terms(holdings["holding_type"]).dropna().to_dict()
     located = holdings[["lat", "lon"]].dropna()
     positions = {holding: (lat, lon) for holding, lat, lon in located.itertuples()}
     facts, herds = _facts(holdings, FARM_FACTS, _), _herds(farms, _)
-    visits = farm_list.visits[farm_list.visits["holding_id"].isin(plan["holding_id"])]
+    visits = farm_list.visits[is_among(farm_list.visits["holding_id"], plan["holding_id"])]
     visits = visits.sort_values("inspected_on", ascending=False, kind="stable")
     look_at, defects = _look_at(farms, _), _defects(visits, _)
     history, contacts = _history(visits, _), farm_list.contacts_by_holding()

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path | None) -> None:
     """Report what is wrong with the extracts. Exit status 2 means that a run would stop."""
     from features.farm.accounting import NOBODY_TO_RANK, holdings_by_fate, would_be_ranked
-    from pipelines.loading import scratch_database
+    from pipelines.database import scratch_database
     from pipelines.settings import load_settings
     from registries.extracts.loading import survey_extracts
     from registries.extracts.rejects import rejected_rows, write_rejects

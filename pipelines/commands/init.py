@@ -14,7 +14,7 @@ from pipelines.commands.options import NEW_PATH, extracts_argument, require_new_
 )
 def init(extracts: Path, out: Path | None) -> None:
     """Draft farmrisk.toml from the headers and codes of the extracts."""
-    from pipelines.loading import scratch_database
+    from pipelines.database import scratch_database
     from pipelines.settings import load_settings
     from registries.extracts.nationality import country_of
     from registries.parsing.drafting import draft_settings

@@ -45,9 +45,9 @@ def pseudonymise(
     config: Path | None,
 ) -> None:
     """Copy the extracts with keyed pseudonyms for holdings and animals."""
+    from pipelines.database import scratch_database
     from pipelines.folders import new_folder
     from pipelines.handover_settings import write_handover_settings
-    from pipelines.loading import scratch_database
     from pipelines.settings import load_settings, settings_file
     from registries.pseudonyms import handover
     from registries.pseudonyms.codebook import extend_codebook

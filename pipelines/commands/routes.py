@@ -1,6 +1,5 @@
 """`farmrisk routes`: real driving times for transports and for inspectors."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -19,6 +18,7 @@ def routes(extracts: Path, road_map: Path, config: Path | None) -> None:
     from pipelines.loading import open_extracts
     from pipelines.settings import load_settings
     from registries.fieldwork.tables import CAR_TIMES
+    from registries.progress import with_progress
     from registries.routes.cars import find_car_times, new_drives
     from registries.routes.graph import build_router
     from registries.routes.lorries import find_routes, new_pairs
@@ -42,10 +42,8 @@ def routes(extracts: Path, road_map: Path, config: Path | None) -> None:
     say(f"Reading the map for {wanted:,} new pairs")
     with work_folder() as work:
         router = build_router(road_map, work, settings.machine.thread_count)
-        with click.progressbar(pairs, label="Lorries", file=sys.stderr) as each_pair:
-            by_lorry = list(find_routes(router, each_pair))
-        with click.progressbar(drives, label="Cars", file=sys.stderr) as each_start:
-            by_car = list(find_car_times(router, each_start))
+        by_lorry = list(find_routes(router, with_progress(pairs, "Lorries")))
+        by_car = list(find_car_times(router, with_progress(drives, "Cars")))
     for table, rows in ((TRAVEL_TIMES, by_lorry), (CAR_TIMES, by_car)):
         if rows:
             click.echo(f"Added {len(rows):,} routes to {save_rows(extracts, table, rows)}.")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from features.window import add_months
 from models.planning.intervals import Holding
 from models.planning.ledger import Ledger
 from models.planning.tours.field import Field
@@ -73,7 +74,7 @@ def _inspectors(
         )
         for row, (x, y) in zip(rows.itertuples(), _in_km(rows, latitudes), strict=True)
     }
-    end = ledger.plan_end.replace(year=ledger.plan_end.year + 1, day=1)
+    end = add_months(ledger.plan_end, 12)
     for who, first, last in fieldwork.absences.itertuples(index=False):
         away = days_between(max(first, ledger.as_of), min(last, end))
         team[who] = replace(team[who], away=team[who].away.union(away))

@@ -10,11 +10,11 @@ from features.examples import Past, pasts
 from features.farm.accounting import NOBODY_TO_RANK, holdings_by_fate
 from features.farm.measures import places, species_to_rank
 from features.inspections.measures import all_complaints
-from features.measuring import take_snapshots
+from features.measuring import Day
 from features.snapshot import Snapshot
+from pipelines.database import machine_faults_explained
 from pipelines.job.delivery import Delivery
 from pipelines.job.request import Request
-from pipelines.loading import machine_faults_explained
 from pipelines.settings import Settings
 from registries.errors import UserError
 from registries.extracts.loading import Extracts
@@ -22,6 +22,7 @@ from registries.extracts.quality import Quality, assess_quality
 from registries.extracts.rejects import rejected_rows
 from registries.fieldwork.reading import Fieldwork, take_fieldwork
 from registries.overrides import read_overrides
+from registries.progress import with_progress
 from registries.pseudonyms.codebook import as_in_run
 from registries.sources.files import is_synthetic
 from registries.species import MOST_SPECIES
@@ -45,16 +46,21 @@ class Inputs:
     fates: dict[str, int]  # how many holdings are ranked, and why the others are not
 
 
-def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[str, Snapshot]:
+def snapshots_of(day: Day) -> dict[str, Snapshot]:
     """Each species that some holding keeps."""
-    kinds = species_to_rank(extracts, as_of)
+    kinds = species_to_rank(day.extracts, day.window.as_of)
     if len(kinds) > MOST_SPECIES:
         raise UserError(f"The extracts name {len(kinds)} species; the limit is {MOST_SPECIES}.")
-    taken = take_snapshots(extracts, as_of, kinds, settings.features)
+    taken = with_progress(map(day.snapshot, kinds), "Species", len(kinds))
     snapshots = {snapshot.species.name: snapshot for snapshot in taken if len(snapshot)}
     if not snapshots:
-        raise UserError(NOBODY_TO_RANK.format(as_of))
+        raise UserError(NOBODY_TO_RANK.format(day.window.as_of))
     return snapshots
+
+
+def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[str, Snapshot]:
+    with Day(extracts, as_of, settings.features) as day:
+        return snapshots_of(day)
 
 
 @machine_faults_explained()
@@ -68,15 +74,15 @@ def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> I
     overrides["holding_id"] = as_in_run(
         map(as_it_was, overrides["holding_id"]), listed.index, request.codebook
     )
-    snapshots = snapshots_at(extracts, as_of, settings)
-    ranked = [holding for own in snapshots.values() for holding in own.holding_ids]
-    most = 0 if request.model else settings.model.training_years
+    with Day(extracts, as_of, settings.features) as today:
+        snapshots = snapshots_of(today)
+        kinds = [snapshot.species for snapshot in snapshots.values()]
+        past = pasts(today, kinds, most=0 if request.model else settings.model.training_years)
+    ranked = [holding for own in snapshots.values() for holding in own.holding_ids.tolist()]
     return Inputs(
         as_of,
         snapshots,
-        pasts(
-            extracts, as_of, [own.species for own in snapshots.values()], settings.features, most
-        ),
+        past,
         all_complaints(extracts),
         listed,
         take_fieldwork(extracts.db),

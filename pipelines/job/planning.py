@@ -144,13 +144,13 @@ def holdings_of(
     species, units = defaultdict(list), dict[str, float]()
     for name, snapshot in snapshots.items():
         units |= snapshot.feature("livestock_units").dropna().to_dict()
-        for holding in snapshot.holding_ids:
+        for holding in snapshot.holding_ids.tolist():
             species[holding].append(name)
     listed = listed.reset_index()
     listed = listed.assign(
         closed=listed["closed_on"] < pd.Timestamp(as_of),
         livestock_units=listed["holding_id"].map(units).astype(float),
-        species=[species[holding] for holding in listed["holding_id"]],
+        species=[species[holding] for holding in listed["holding_id"].tolist()],
     )
     return {holding.holding_id: holding for holding in from_frame(Holding, listed)}
 
@@ -200,6 +200,6 @@ def choose_and_book(duties: Duties, farms: pd.DataFrame, settings: Settings) -> 
     cantons = {inspector.canton for inspector in duties.field.inspectors}
     routed = sum(visit.is_open and visit.canton in cantons for visit in ledger.visits.values())
     workers = min(settings.machine.thread_count, routed // _VISITS_PER_WORKER, len(cantons))
-    each = partial(shared_map, workers)
+    each = partial(shared_map, workers, what="Cantons")
     booked = book_visits(ledger, duties.field, farms.index, settings.seed, each)
     return within_the_days(booked, len(duties.ledger.entries), duties.field)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from features.catalogue import REVISION
+from features.snapshot import is_among
 from models.assessment import Assessment
 from models.learning import Model
 from models.planning.summary import outcomes_by_ground, total_of
@@ -50,9 +51,8 @@ class Results:
     @cached_property
     def farm_list(self) -> FarmList:
         farms = pd.concat([part.farms for part in self.species], ignore_index=True)
-        shown = self.visits["holding_id"].isin(
-            [*farms["holding_id"], *self.planned.visits["holding_id"]]
-        )
+        listed = pd.concat([farms["holding_id"], self.planned.visits["holding_id"]])
+        shown = is_among(self.visits["holding_id"], listed)
         return FarmList(
             self.inputs.as_of,
             self.planned.ledger.plan_from,
@@ -101,32 +101,32 @@ def write_tables(draft: Path, results: Results) -> None:
 
 
 def write_authority_report(draft: Path, results: Results) -> None:
-    inputs = results.inputs
+    inputs, planned = results.inputs, results.planned
+    total = total_of(planned.summary)
     write_report(
         draft / "report.html",
         results.species,
         as_of=inputs.as_of,
         synthetic=inputs.synthetic,
         reused=results.stored and results.stored.as_of,
-        plan=results.planned.summary,
-        plan_from=results.planned.ledger.plan_from,
-        total=total_of(results.planned.summary),
-        tours=results.planned.tours,
-        notices=results.planned.notices,
-        duties=results.planned.ledger.duties,
-        decisions=results.planned.ledger.decisions,
-        since=results.planned.since,
+        plan=planned.summary,
+        plan_from=planned.ledger.plan_from,
+        total=total,
+        tours=planned.tours,
+        notices=planned.notices,
+        duties=planned.ledger.duties,
+        decisions=planned.ledger.decisions,
+        since=planned.since,
         quality=inputs.quality,
         fates=inputs.fates,
         contradictions=inputs.contradictions,
         settings=results.settings,
         version=version("farmrisk"),
     )
-    planned = results.planned
     write_summary(
         draft / "summary.html",
         results.species,
-        total_of(planned.summary),
+        total,
         planned.outlook,
         outcomes_by_ground(planned.ledger),
         sum(booking.remark in UNPLACED for _, booking in planned.tours.remarked),
@@ -147,7 +147,7 @@ def write_lists(draft: Path, results: Results) -> None:
         for canton, own in cantons
     ]
     count = min(settings.machine.thread_count, len(farm_list.farms) // _FARMS_PER_WORKER, len(jobs))
-    shared_map(count, call, jobs)
+    shared_map(count, call, jobs, "Cantons")
 
 
 def write_manifest(draft: Path, results: Results, timings: dict[str, float]) -> None:

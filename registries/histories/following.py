@@ -121,9 +121,10 @@ def _follow(db: Database, events: pa.Table, herd: pa.Table, into: str) -> None:
         "came_from": pa.array(came_from, mask=came_from == NOWHERE),
         "flaw": pa.array(flaw),
     }
+    followed = pa.table(dict(zip(events.column_names, events.columns, strict=True)) | worked_out)
+    # By year, so that queries skip the years outside their window, and then by holding.
     db.register(
-        "followed",
-        pa.table(dict(zip(events.column_names, events.columns, strict=True)) | worked_out),
+        "followed", followed.take(np.argsort((day // 365).astype(np.int64) << 32 | holding))
     )
     run_sql(db, _SQL / "followed.sql")
     db.table("followed_events").insert_into(into)

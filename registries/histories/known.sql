@@ -2,7 +2,7 @@
 -- and events after death). An `until` on or after that date is not known yet.
 SET VARIABLE ignored = $ignored;
 
-CREATE TEMP VIEW known_history AS
+CREATE OR REPLACE TEMP VIEW known_history AS
 FROM (
     FROM history ANTI JOIN unsettled USING (animal) WHERE event_date < getvariable('as_of')
     UNION ALL

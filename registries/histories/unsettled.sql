@@ -2,7 +2,7 @@
 -- or whose order a later departure may have decided.
 SET VARIABLE as_of = $as_of;
 
-CREATE TEMP TABLE unsettled AS
+CREATE OR REPLACE TEMP TABLE unsettled AS
 SELECT DISTINCT animal
 FROM history
 WHERE event_date < $as_of AND (
@@ -10,4 +10,4 @@ WHERE event_date < $as_of AND (
     OR (flaw = $overlap AND event_date >= $as_of::DATE - $look_ahead::INTEGER)
 );
 
-CREATE TEMP TABLE resettled AS FROM history LIMIT 0;
+CREATE OR REPLACE TEMP TABLE resettled AS FROM history LIMIT 0;

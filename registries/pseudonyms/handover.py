@@ -12,6 +12,7 @@ from registries.extracts.folder import read_folder
 from registries.extracts.keys import link_holdings
 from registries.parsing.reading import TableReport
 from registries.parsing.rules import Rules
+from registries.progress import with_progress
 from registries.pseudonyms.disguises import Disguise, disguise
 from registries.schema import Table
 from registries.settings import InputSettings
@@ -58,7 +59,7 @@ def pseudonymise(
     run_sql(db, Path(__file__).with_name("pseudonyms.sql"), inner_key=inner, outer_key=outer)
     columns: dict[str, dict[str, Disguise]] = {}
     dropped = {}
-    for name, report in read.reports.items():
+    for name, report in with_progress(read.reports.items(), "Tables"):
         if TABLES[name].personal:
             columns[name], dropped[name] = {}, list(report.columns)
             continue

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from registries.progress import with_progress
 from registries.simulation import animals
 from registries.simulation.animals import Herd
 from registries.simulation.extract import NOTHING, Extract, coded
@@ -28,7 +29,7 @@ def write_cattle(extract: Extract, world: World, farms: Farms) -> dict[str, np.n
     next_id = 0
     for number in range(cohorts):
         cohort = _Cohort(extract, world, farms, number, world.herd_scale / cohorts, next_id)
-        for month in range(12 * world.years):
+        for month in with_progress(range(12 * world.years), "Months"):
             cohort.live(month)
             counts = animals.head_counts(cohort.herd, farms, world.month_start(month + 1))
             heads[month // 12] += counts / 12

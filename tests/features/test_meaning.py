@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from features.catalogue import FEATURES
-from features.measuring import take_snapshot
+from features.measuring import Day
 from features.settings import FeatureSettings
 from features.snapshot import stack
 from models.rules import rivals
@@ -14,7 +14,7 @@ from tests.tables import extracts, features, holdings
 
 
 def snapshot(loaded, year):
-    return take_snapshot(loaded, date(year, 1, 1), CATTLE, FeatureSettings())
+    return Day(loaded, date(year, 1, 1), FeatureSettings()).snapshot(CATTLE)
 
 
 def test_similar_animal_numbers_keep_distinct_keys():

@@ -73,6 +73,7 @@ def _query_in_parts(scope: Scope, census: Census, aside: ThreadPoolExecutor) -> 
         counting = aside.submit(census.add, scope.fetch(_SQL / "stays.sql"))
         results.append([scope.fetch(_SQL / name, lost_after=_LOST_AFTER_DAYS) for name in queries])
         counting.result()
+    scope.db.execute("DROP TABLE recent")
     return [pa.concat_tables(tables) for tables in zip(*results, strict=True)]
 
 

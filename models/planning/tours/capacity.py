@@ -25,8 +25,8 @@ def visits_that_days_hold(ledger: Ledger, field: Field) -> dict[str, int]:
         bases = diary.roads.positions([*diary.team.values()])
         drives = diary.roads.from_nearest(bases, located_points(sites))
         visit = np.mean([field.settings.minutes_for(site.head_counts) for site in sites])
-        hours = field.settings.day_minutes - 2 * drives + _SHORT_HOP_MINUTES
-        per_day = np.maximum(hours // (visit + _SHORT_HOP_MINUTES), 1).mean()
+        minutes = field.settings.day_minutes - 2 * drives + _SHORT_HOP_MINUTES
+        per_day = np.maximum(minutes // (visit + _SHORT_HOP_MINUTES), 1).mean()
         shifts = diary.shifts(ledger.days_ahead, field.spare_share(ledger, canton))
         counts[canton] = max(
             fixed[canton] + math.ceil(per_day * sum(s.count for s in shifts)), booked[canton]

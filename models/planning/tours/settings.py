@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date, time, timedelta
 from typing import Annotated, Literal, get_args
 
-import holidays
 from pydantic import Field
 
 Minutes = Annotated[int, Field(ge=1, le=1440)]
@@ -36,7 +35,11 @@ class TourSettings:
     fixed_weeks: Annotated[int, Field(ge=1, le=52)] = 4
 
     def __post_init__(self) -> None:
-        if self.public_holidays not in ("none", *holidays.list_supported_countries()):
+        if self.public_holidays in ("CH", "none"):
+            return
+        import holidays  # which lists its countries by loading them all
+
+        if self.public_holidays not in holidays.list_supported_countries():
             raise ValueError('public_holidays must be a country\'s code, such as "AT", or "none"')
 
     @property

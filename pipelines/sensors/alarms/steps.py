@@ -22,8 +22,8 @@ from models.sensors.alarms.methods import METHODS, fixed, group_alarms
 from outputs.sensors.alarms.report import write_alarm_report
 from outputs.spreadsheets import write_csv
 from pipelines.commands.options import say
+from pipelines.database import scratch_database
 from pipelines.folders import new_folder
-from pipelines.loading import scratch_database
 from pipelines.sensors.rejects import list_rejects
 from pipelines.settings import Settings
 from registries.database import Database

@@ -12,8 +12,8 @@ from threadpoolctl import threadpool_limits
 
 from features.sensors.behaviour.repairs import Problem, problem_stretches, repair
 from features.sensors.behaviour.windows import Windows, cut_windows
+from pipelines.database import scratch_database
 from pipelines.folders import new_folder
-from pipelines.loading import scratch_database
 from pipelines.settings import MachineSettings, Settings
 from registries.database import Database, value_of
 from registries.errors import UserError

@@ -17,8 +17,8 @@ from models.sensors.patterns.clusters import (
 from models.sensors.patterns.linear import cluster_model, linear_models
 from outputs.sensors.patterns.report import Side, write_pattern_report
 from pipelines.commands.options import say
+from pipelines.database import scratch_database
 from pipelines.folders import new_folder
-from pipelines.loading import scratch_database
 from pipelines.sensors.rejects import list_rejects
 from pipelines.settings import Settings
 from registries.errors import UserError

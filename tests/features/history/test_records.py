@@ -11,7 +11,7 @@ from scipy.special import expit
 from features.examples import pasts
 from features.history.judged import excess_log_odds
 from features.history.strictness import strictness_in_results
-from features.measuring import take_snapshot
+from features.measuring import Day
 from features.settings import FeatureSettings
 from registries.species import species_named
 from tests.tables import extracts, features, holdings
@@ -114,7 +114,7 @@ def test_a_score_given_at_the_visit_loses_its_inspectors_part_and_no_other_does(
         rows += [(farm, date.fromisoformat(day) - timedelta(9), "", 3 + k)]
     tables = {"inspections": [(*HEADER, "inspector_id"), *visits], "indicators": rows}
     with extracts(holdings=holdings(CROWD), **tables) as loaded:
-        snapshot = take_snapshot(loaded, TODAY, CATTLE, FeatureSettings())
+        snapshot = Day(loaded, TODAY, FeatureSettings()).snapshot(CATTLE)
     points, doses = (snapshot.features[f"mean_medium_{name}"] for name in ("points", "doses"))
     assert points["F02"] - points["F00"] == pytest.approx(0, abs=0.2)
     assert points["F01"] - points["F00"] == pytest.approx(1, abs=0.2)
@@ -132,7 +132,7 @@ def test_training_has_a_row_per_visit_with_the_papers_weights():
     ]
     visits = [(*HEADER, "announced"), *((*row, True) for row in USUAL), *own]
     with extracts(holdings=holdings([*CROWD, "A"]), inspections=visits) as loaded:
-        rows = pasts(loaded, TODAY, [CATTLE], FeatureSettings(), 2)["cattle"].before(TODAY, 2)
+        rows = pasts(Day(loaded, TODAY, FeatureSettings()), [CATTLE], 2)["cattle"].before(TODAY, 2)
     assert rows.snapshot.holding_ids[rows.visits["row"]].tolist() == [*rows.visits["holding_id"]]
     visits = rows.visits.query("holding_id == 'A'")
     assert visits["unbiased"].tolist() == visits["violation"].tolist() == [True, False]

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from pipelines.loading import scratch_database
+from pipelines.database import scratch_database
 from pipelines.sensors.rejects import list_rejects
 from pipelines.settings import Settings
 from registries.sensors.daily.measures import read_daily
