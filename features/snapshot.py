@@ -87,7 +87,8 @@ def stack(years: Sequence[Snapshot]) -> Snapshot:
 
 
 def with_zeros(features: pd.DataFrame, covered: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame({name: feature_of(features, covered, name) for name in features})
+    columns = {name: feature_of(features, covered, name).array for name in features}
+    return pd.DataFrame(columns, features.index)
 
 
 def feature_of(features: pd.DataFrame, covered: pd.DataFrame, name: str) -> pd.Series:
@@ -100,8 +101,11 @@ def feature_of(features: pd.DataFrame, covered: pd.DataFrame, name: str) -> pd.S
     if name not in features and not declared.slots:
         return values
     if declared.zero_if_covered and declared.table in covered:
-        return values.mask(np.isnan(values.to_numpy()) & covered[declared.table].to_numpy(), 0.0)
-    if declared.zero_with in features:
-        known = features[declared.zero_with].notna().to_numpy()
-        return values.mask(np.isnan(values.to_numpy()) & known, 0.0)
-    return values
+        known = covered[declared.table].to_numpy()
+    elif declared.zero_with in features:
+        known = pd.notna(features[declared.zero_with].to_numpy())
+    else:
+        return values
+    numbers = values.to_numpy()
+    zeroed = np.where(np.isnan(numbers) & known, 0.0, numbers)
+    return pd.Series(zeroed, values.index, name=values.name, copy=False)

@@ -27,6 +27,8 @@ from pipelines.commands.study import study
 from pipelines.failures import without_message
 from registries.errors import UserError
 
+RARE_COLLECTIONS = 200_000, 20, 100  # imports otherwise spend a sixth of their time on garbage
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="farmrisk")
@@ -61,8 +63,8 @@ sensors.add_command(patterns)
 
 def main() -> None:
     os.umask(0o077)
-    gc.set_threshold(200_000, 20, 100)  # imports otherwise spend a sixth of their time collecting
-    atexit.register(gc.freeze)  # nor need the last moments go to that
+    gc.set_threshold(*RARE_COLLECTIONS)
+    atexit.register(gc.freeze)  # which spares a last search for garbage
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
         with writable_caches():

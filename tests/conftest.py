@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -7,8 +8,10 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+from pipelines.cli import RARE_COLLECTIONS
 from tests.running import run_job, simulated
 
+gc.set_threshold(*RARE_COLLECTIONS)
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=25,
     suppress_health_check=list(HealthCheck),

@@ -11,17 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
-# Okabe and Ito's colour-blind safe palette.
-BLUE, ORANGE, GREEN, PINK, SKY, AMBER, GREY = COLOURS = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#E69F00",
-    "#6B7280",
-)
+from outputs.pages.rendering import COLOURS
 
+BLUE, ORANGE, GREEN, PINK, SKY, AMBER, GREY = COLOURS
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 
 # Decorates each function that draws, so that a caller's own charts keep their settings.
@@ -42,6 +34,16 @@ house_style = matplotlib.rc_context(
 
 def new_figure(width: float = 7.5, height: float = 3.2) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
+
+
+def figure_with_margins(
+    width: float, height: float, left: float, top: float, bottom: float, **gaps: float
+) -> Figure:
+    """In inches. For labels of known length, where finding the margins would double the work."""
+    figure = Figure(figsize=(width, height))
+    edges = left / width, bottom / height, 1 - 0.25 / width, 1 - top / height
+    figure.subplots_adjust(*edges, **gaps)
+    return figure
 
 
 def label_dates(axes: Axes) -> None:

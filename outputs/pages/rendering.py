@@ -6,6 +6,8 @@ import jinja2
 import pandas as pd
 
 MISSING = "–"
+# Okabe and Ito's colour-blind safe palette.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00", "#6B7280")
 
 
 def number(value: float | None, digits: int = 0) -> str:
@@ -26,6 +28,7 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(number=number, percent=percent)
+TEMPLATES.globals["colours"] = COLOURS
 TEMPLATES.tests["known"] = pd.notna
 
 

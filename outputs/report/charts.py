@@ -23,6 +23,7 @@ from outputs.pages.charts import (
     GREY,
     ORANGE,
     embed,
+    figure_with_margins,
     house_style,
     new_figure,
 )
@@ -30,7 +31,7 @@ from outputs.pages.charts import (
 
 @house_style
 def backtest_chart(evidence: Evidence, names: dict[str, str]) -> Markup:
-    figure = new_figure(8.5, 3.1)
+    figure = figure_with_margins(8.5, 3.1, left=0.7, top=0.1, bottom=0.5, wspace=0.22)
     gains, calibration = figure.subplots(1, 2)
     gains.plot([0, 1], [0, 1], color=GREY, linewidth=0.8, linestyle=":", label="Random choice")
     for ranker, curve in evidence.gains.items():
@@ -94,10 +95,11 @@ def waterfall(drivers: Drivers) -> Markup:
 
 @house_style
 def patterns_chart(drivers: Drivers) -> Markup:
-    rows = -(-len(drivers.patterns) // 4)
-    figure = new_figure(2.3 * min(len(drivers.patterns), 4) + 0.3, 2.7 * rows)
+    rows, columns = -(-len(drivers.patterns) // 4), min(len(drivers.patterns), 4)
+    size = 2.3 * columns + 0.3, 2.7 * rows
+    figure = figure_with_margins(*size, left=0.4, top=0.3, bottom=1.2, wspace=0.25, hspace=1.25)
     for position, (series, patterns) in enumerate(drivers.patterns.items(), 1):
-        axes = figure.add_subplot(rows, min(len(drivers.patterns), 4), position)
+        axes = figure.add_subplot(rows, columns, position)
         for pattern, dashes in zip(patterns, DASHES, strict=False):
             risk = f", {pattern.mean_risk:.1%}" if pattern.holdings else ""
             label = f"{pattern.name} ({pattern.holdings:,}{risk})"

@@ -7,6 +7,8 @@ from datetime import date, timedelta
 from itertools import accumulate, pairwise
 from statistics import median
 
+import numpy as np
+
 _FEW_DAYS = 40  # records on fewer days than this show no rate
 _TYPO_GAP = 20 * 365
 _SEASON = 90  # days
@@ -40,7 +42,7 @@ def covered_span(counts: dict[date, int]) -> Span | None:
         ceiling = sorted(daily.values())[len(daily) * 98 // 100 - 1]
         daily = {day: min(records, ceiling) for day, records in daily.items()}
         usual = _busiest_rate(daily)
-        core = _best_stretch(daily, dict.fromkeys(range(1, 13), usual))
+        core = _best_stretch(daily, np.full(12, usual))
         rates = _seasonal_rates(daily, *core, usual)
         first, last = _across_gaps(daily, rates, *_best_stretch(daily, rates))
     return Span(date.fromordinal(first), date.fromordinal(last))
@@ -81,20 +83,27 @@ def _busiest_rate(daily: Daily) -> float:
     return max(sums) / width
 
 
-def _seasonal_rates(daily: Daily, first: int, last: int, usual: float) -> dict[int, float]:
+def _seasonal_rates(daily: Daily, first: int, last: int, usual: float) -> np.ndarray:
     """The usual rate per calendar month, lowered for months that are quiet every year."""
-    days: Counter[int] = Counter()
-    records: Counter[int] = Counter()
-    for day in range(first, last + 1):
-        month = date.fromordinal(day).month
-        days[month] += 1
-        records[month] += daily.get(day, 0)
-    return {m: min(usual, records[m] / days[m]) if days[m] >= 28 else usual for m in range(1, 13)}
+    months = _months(first, last)
+    days = np.bincount(months, minlength=12)
+    records = np.bincount(months, _every_day(daily, first, last), 12)
+    return np.where(days >= 28, np.minimum(usual, records / days.clip(1)), usual)
 
 
-def _across_gaps(daily: Daily, rates: dict[int, float], first: int, last: int) -> tuple[int, int]:
+def _months(first: int, last: int) -> np.ndarray:
+    """Of each day, January being 0."""
+    days = np.datetime64(date.fromordinal(first)) + np.arange(last - first + 1)
+    return days.astype("M8[M]").astype(int) % 12
+
+
+def _every_day(daily: Daily, first: int, last: int) -> list[int]:
+    return [daily.get(day, 0) for day in range(first, last + 1)]
+
+
+def _across_gaps(daily: Daily, rates: np.ndarray, first: int, last: int) -> tuple[int, int]:
     """Widened to further stretches at the usual rate, which a long silence has cut off."""
-    usual = sum(rates.values()) / 12
+    usual = rates.mean()
     earlier = {day: records for day, records in daily.items() if day < first}
     later = {day: records for day, records in daily.items() if day > last}
     for side in (earlier, later):
@@ -112,21 +121,18 @@ def _across_gaps(daily: Daily, rates: dict[int, float], first: int, last: int) -
     return first, last
 
 
-def _best_stretch(daily: Daily, rates: dict[int, float]) -> tuple[int, int]:
+def _best_stretch(daily: Daily, rates: np.ndarray) -> tuple[int, int]:
     """The maximum-sum run of records less their threshold, widened by what chance explains."""
-    opening, closing, total = {}, {}, 0.0
-    for day in range(min(daily), max(daily) + 1):
-        opening[day] = total
-        total += daily.get(day, 0) - _THIN * rates[date.fromordinal(day).month]
-        closing[day] = total
-    lowest = first = last = min(daily)
-    for day in daily:
-        if opening[day] < opening[lowest]:
-            lowest = day
-        if closing[day] - opening[lowest] >= closing[last] - opening[first]:
-            first, last = lowest, day
-    slack = _SLACK * max(1, _THIN * max(rates.values()))
+    begin, end = min(daily), max(daily)
+    thresholds = _THIN * rates[_months(begin, end)]
+    surplus = np.append(0, np.cumsum(_every_day(daily, begin, end) - thresholds))
+    days = np.fromiter(daily, int)
+    opening, closing = surplus[days - begin], surplus[days - begin + 1]
+    gains = closing - np.minimum.accumulate(opening)
+    last = len(days) - 1 - gains[::-1].argmax()
+    first = opening[: last + 1].argmin()
+    slack = _SLACK * max(1, _THIN * rates.max())
     return (
-        min(day for day in daily if day <= first and opening[day] <= opening[first] + slack),
-        max(day for day in daily if day >= last and closing[day] >= closing[last] - slack),
+        int(days[opening <= opening[first] + slack][0]),
+        int(days[closing >= closing[last] - slack][-1]),
     )

@@ -76,14 +76,14 @@ def open_sheets(db: Database, rules: Rules, source: Source, scratch: Path) -> Sh
     return sheets
 
 
-def create_table(db: Database, rules: Rules) -> None:
-    columns = ", ".join(_stored(rules, column, "NULL") for column in rules.table.columns)
-    spelling = "UBIGINT" if rules.table.summed else "BOOLEAN"
-    db.execute(
-        f"""CREATE OR REPLACE TABLE {quoted(rules.table.name)} AS SELECT {columns},
-        [fault('', '', '')] AS _faults, NULL::{spelling} AS _spelling, 0::USMALLINT AS _part
-        LIMIT 0"""
-    )
+def create_table(db: Database, rules: Rules, to_fill: bool) -> None:
+    """One `to_fill` also has the columns `_faults`, `_spelling` and `_part`."""
+    columns = [_stored(rules, column, "NULL") for column in rules.table.columns]
+    if to_fill:
+        spelling = f"NULL::{'UBIGINT' if rules.table.summed else 'BOOLEAN'} AS _spelling"
+        columns += ["[fault('', '', '')] AS _faults", spelling, "0::USMALLINT AS _part"]
+    name = quoted(rules.table.name)
+    db.execute(f"CREATE OR REPLACE TABLE {name} AS SELECT {', '.join(columns)} LIMIT 0")
 
 
 def append_part(

@@ -91,35 +91,36 @@ def survey_tables(db: Database, tables: list[tuple[Rules, dict[str, Source]]]) -
 
 
 def _survey(db: Database, rules: Rules, sources: dict[str, Source]) -> TableReport:
-    db.execute('DELETE FROM rejects WHERE "table" = ?', [rules.table.name])
-    create_table(db, rules)
     stops = mapping_mistakes(db, rules)
+    create_table(db, rules, to_fill=bool(sources and not stops))
+    if stops or not sources:
+        return TableReport(files=len(sources), stops=tuple(stops))
+    db.execute('DELETE FROM rejects WHERE "table" = ?', [rules.table.name])
     parts: list[Part] = []
     report = TableReport()
     sheets: dict[tuple[str, str], bool] = {}
     meanings: list[str] = []
-    if sources and not stops:
-        with scratch_folder(db) as scratch:
-            for name, source in sources.items():
-                try:
-                    with damage_explained():
-                        for sheet, readings in open_sheets(db, rules, source, scratch).items():
-                            file = f"{name} [{sheet}]" if sheet else name
-                            parts.append(append_part(db, rules, file, readings, parts))
-                            raw = parts[-1].raw
-                            sheets = {(name, other): False for other in raw.sheets} | sheets
-                            sheets[name, raw.sheet] = True
-                except PassingFault as error:
-                    raise PassingFault(f"{name}: {error}") from None
-                except UserError as error:
-                    stops.append(f"{name}: {error}")
-            if parts and rules.latest:
-                stops += cut_stops(db, rules.table, parts) + lost_zero_stops(db, rules.table, parts)
-                mark_category_totals(db, rules.table)
-            if rival := rules.rival:
-                meanings = [m for part in parts for m in other_meanings(db, rules, rival, part)]
-            if parts:
-                report = _account(db, rules.table, parts, rules.mapping)
+    with scratch_folder(db) as scratch:
+        for name, source in sources.items():
+            try:
+                with damage_explained():
+                    for sheet, readings in open_sheets(db, rules, source, scratch).items():
+                        file = f"{name} [{sheet}]" if sheet else name
+                        parts.append(append_part(db, rules, file, readings, parts))
+                        raw = parts[-1].raw
+                        sheets = {(name, other): False for other in raw.sheets} | sheets
+                        sheets[name, raw.sheet] = True
+            except PassingFault as error:
+                raise PassingFault(f"{name}: {error}") from None
+            except UserError as error:
+                stops.append(f"{name}: {error}")
+        if parts and rules.latest:
+            stops += cut_stops(db, rules.table, parts) + lost_zero_stops(db, rules.table, parts)
+            mark_category_totals(db, rules.table)
+        if rival := rules.rival:
+            meanings = [m for part in parts for m in other_meanings(db, rules, rival, part)]
+        if parts:
+            report = _account(db, rules.table, parts, rules.mapping)
     for column in ("_faults", "_spelling", "_part"):
         db.execute(f"ALTER TABLE {quoted(rules.table.name)} DROP {column}")
     return replace(

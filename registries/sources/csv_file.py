@@ -28,8 +28,6 @@ FREE_GZIP_SIZE = 100_000_000  # characters; the ratio counts only beyond this
 SMALL_FILE = 500_000  # bytes; a file that a person may have edited is always gone through by row
 _NO_QUOTE_OR_END = bytes(set(range(256)) - set(b'"\n'))
 
-csv.field_size_limit(MAX_LINE)  # for the whole process, which is the command's own
-
 
 @dataclass(frozen=True)
 class CsvFile:
@@ -41,6 +39,7 @@ class CsvFile:
 
 def _readings(path: Path, scratch: Path, score: HeaderScore) -> Iterator[RawRows]:
     """Ever more forgiving and slower readings."""
+    csv.field_size_limit(MAX_LINE)  # for good, since another thread may be reading too
     delimiter, above, header = _find_header(path, score)
     if path.stat().st_size > SMALL_FILE:
         if above == 0 and _is_plain(path):
