@@ -9,21 +9,19 @@ import os
 import tempfile
 import time
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.measure import Cost, print_table, python
+from benchmarks.measure import TODAY, Cost, best_of, print_costs, print_table
 from features.sensors.alarms.animal_days import AnimalDays, whole_days
 from models.sensors.alarms.methods import METHODS, hmm
 from registries.database import connect
 from registries.sensors.daily.measures import read_daily
 from tests.simulators.herds import FIRST_DAY, MEASURES, Herds, simulate_herds
 
-TODAY = Path(__file__).parents[1]
 # The method's constants were chosen on seeds 0 to 4 of five other settings.
 SEEDS = range(100, 104)
 HERDS = {200: 5, 10_000: 1}  # animals, and how often their command is timed
@@ -111,33 +109,6 @@ def calvings(data: Path) -> None:
         low, high = binomtest(hits, 15).proportion_ci()
         share = f"{false} of {healthy:,} ({false / healthy:.1%})"
         print(f"| {name} | {hits} of 15 | {low:.0%} to {high:.0%} | {share} |")
-
-
-def run(checkout: Path, *arguments: object) -> Cost:
-    if not (checkout / "pipelines").is_dir():  # or the installed release would stand in for it
-        raise SystemExit(f"{checkout} is no checkout of farmrisk.")
-    with patch.dict(os.environ, PYTHONPATH=str(checkout)):
-        return python("-P", "-m", "pipelines", *arguments)
-
-
-def best_of(repeats: int, checkouts: list[Path], *arguments: object) -> list[Cost]:
-    """Each checkout's quickest run of a command that takes --out. They take turns."""
-    costs: list[list[Cost]] = [[] for _ in checkouts]
-    for _ in range(repeats):
-        for checkout, own in zip(checkouts, costs, strict=True):
-            with tempfile.TemporaryDirectory() as folder:
-                own.append(run(checkout, *arguments, "--out", Path(folder, "out")))
-    return [min(own, key=lambda cost: cost.seconds) for own in costs]
-
-
-def print_costs(costs: dict[str, list[Cost]]) -> None:
-    """Today's cost of each job and, if it follows, that of 0.1.0."""
-    header = ["Command", "Seconds", "Peak GB", "Seconds of 0.1.0", "Peak GB of 0.1.0", "Time ratio"]
-    rows = []
-    for job, (now, *before) in costs.items():
-        cells = [f"{x:.2f}" for cost in (now, *before) for x in (cost.seconds, cost.gigabytes)]
-        rows.append([job, *cells, *(f"{now.seconds / old.seconds:.2f}" for old in before)])
-    print_table(header[: len(rows[0])], rows)
 
 
 def timed_year(

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from benchmarks.alarms import TODAY, best_of, print_costs, run
+from benchmarks.measure import TODAY, best_of, print_costs
 from features.sensors.behaviour.window_statistics import flank_statistics
 from features.sensors.behaviour.windows import cut_windows
 from registries.sensors.behaviour.accelerations import Recording
@@ -84,7 +84,9 @@ def time_command(folder, days, kinds, checkouts):
     """All classify with one model, which the oldest trains."""
     labelled, model = folder / "labelled.parquet", folder / "trained"
     simulate_accelerations(6, hours=1.5).to_parquet(labelled)
-    training = run(checkouts[-1], *BEHAVIOUR, labelled, "--out", model, "--methods", "context")
+    training = farmrisk(
+        *BEHAVIOUR, labelled, "--out", model, "--methods", "context", checkout=checkouts[-1]
+    )
     costs = {"Test and train `context`, 9 hours": [training]} if checkouts == [TODAY] else {}
     best_of(1, checkouts, *BEHAVIOUR, labelled, "--model", model)  # compiles what is not yet
     herd = duckdb.from_df(simulate_accelerations(10, hours=24, seed=1))

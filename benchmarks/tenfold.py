@@ -1,37 +1,34 @@
-"""Ten times the events: `python -m benchmarks.tenfold`. It needs about 50 GB of free disk."""
+"""Ten times the events, and ten times the holdings: `python -m benchmarks.tenfold [HOLDINGS]`.
+
+It needs Linux, which enforces the limit on memory, and about 50 GB of disk for 50,000 holdings.
+"""
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.extracts import without_tours
 from benchmarks.measure import farmrisk, print_table
 
-SETTINGS = {1: "", 10: "[machine]\nmemory_mb = 5000\n"}
+MOST_GIGABYTES = 12  # that a process may reserve, which is more than it uses
 
-if __name__ == "__main__":
+
+def main(holdings: int) -> None:
     rows, first = [], None
-    for scale, settings in SETTINGS.items():
+    for count, herd_scale in ((holdings, 0.8), (10 * holdings, 0.08), (holdings, 8)):
         with tempfile.TemporaryDirectory() as folder:
-            extracts, run = Path(folder, "extracts"), Path(folder, "run")
-            farmrisk(
-                "simulate",
-                extracts,
-                "--holdings",
-                55000,
-                "--only-cattle-and-pigs",
-                "--seed",
-                2027,
-                "--herd-scale",
-                0.8 * scale,
-            )
-            (extracts / "farmrisk.toml").write_text(settings)
-            cost = farmrisk("run", extracts, "--out", run)
+            world = "--holdings", count, "--herd-scale", herd_scale, "--seed", 2027
+            extracts, run = without_tours(Path(folder, "extracts"), *world), Path(folder, "run")
+            cost = farmrisk("run", extracts, "--out", run, most_gigabytes=MOST_GIGABYTES)
             manifest = json.loads((run / "manifest.json").read_text())
         first = first or cost
         [events] = [t["rows_read"] for t in manifest["row_counts"] if t["table"] == "cattle_events"]
-        ratio = cost.seconds / first.seconds
-        rows.append(
-            [f"{events:,}", f"{cost.seconds:.0f} s", f"{ratio:.1f}", f"{cost.gigabytes:.1f} GB"]
-        )
-        print(manifest["stage_timings"], flush=True)
-    print_table(["Cattle events", "Whole run", "Times the first", "Peak memory"], rows)
+        times = f"{cost.seconds:.0f} s", f"{cost.seconds / first.seconds:.1f}"
+        rows.append([f"{count:,}", f"{events:,}", *times, f"{cost.gigabytes:.1f} GB"])
+        print(rows[-1], manifest["stage_timings"], flush=True)
+    print_table(["Holdings", "Cattle events", "Whole run", "Times the first", "Peak memory"], rows)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 50_000)

@@ -3,15 +3,13 @@
 OLD is a checkout of farmrisk 0.1.0, which gets the same extracts.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.measure import print_table
+from benchmarks.measure import TODAY, farmrisk, print_table
 from registries.simulation import World, simulate
 
 WORLDS = {
@@ -25,9 +23,7 @@ _NO_BACKTEST = "[model]\nbacktest_years = 0\n"  # which takes most of the time
 
 
 def scores_by(checkout: Path, extracts: Path, run: Path) -> pd.DataFrame:
-    command = [sys.executable, "-P", "-m", "pipelines", "run", extracts, "--out", run]
-    environment = os.environ | {"PYTHONPATH": str(checkout)}
-    subprocess.run(command, env=environment, check=True, capture_output=True)
+    farmrisk("run", extracts, "--out", run, checkout=checkout)
     truth = pd.read_csv(extracts / "truth" / "holdings.csv", dtype={"holding_id": str})
     return pd.read_parquet(run / "scores.parquet").merge(truth)
 
@@ -45,7 +41,7 @@ def main(old: Path) -> None:
             simulate(extracts, world)
             (extracts / "farmrisk.toml").write_text(_NO_BACKTEST, encoding="utf-8")
             before = scores_by(old, extracts, Path(folder, "old"))
-            now = scores_by(Path(__file__).parents[1], extracts, Path(folder, "new"))
+            now = scores_by(TODAY, extracts, Path(folder, "new"))
         for species, farms in now.groupby("species"):
             ours, theirs = lift(farms), lift(before[before["species"] == species])
             risk = f"{farms['risk'].mean():.1%}" if farms["risk"].notna().all() else "none (a rule)"

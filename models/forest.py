@@ -54,10 +54,10 @@ def predict(
     return scores
 
 
-def in_chunks(work: Callable[[slice], None], rows: int, threads: int) -> None:
+def in_chunks(work: Callable[[slice], None], rows: int, threads: int, size: int = 512) -> None:
     """Threads share rows, never trees, so results do not depend on their number."""
     with ThreadPoolExecutor(threads) as pool:
-        chunks = [slice(start, start + 512) for start in range(0, rows, 512)]
+        chunks = [slice(start, start + size) for start in range(0, rows, size)]
         list(with_progress(pool.map(work, chunks), "Batches of farms", len(chunks)))
 
 

@@ -84,20 +84,23 @@ def _spread_bits(
                             queued[again] = True
                             stack[depth] = again
                             depth += 1
-        counts[first : first + len(block)] += _count_bits(bits)[: len(block)]
+        tally = _count_bits(bits)
+        for k in range(len(block)):
+            counts[first + k] += tally[k]
     return counts
 
 
 @numba.njit(cache=True)
 def _count_bits(bits: np.ndarray) -> np.ndarray:
     """For each position, the rows that have it set. The bytes of a word count eight at once."""
-    tally = np.zeros((_WORDS, 8, 8), np.int64)  # by word, byte and bit
+    tally = np.zeros(64 * _WORDS, np.int64)
     for first in range(0, len(bits), 255):  # as many as a byte can count
         sums = np.zeros((8, _WORDS), np.uint64)
         for row in range(first, min(first + 255, len(bits))):
             for bit in range(8):
                 for word in range(_WORDS):
                     sums[bit, word] += (bits[row, word] >> np.uint64(bit)) & _FIRST_OF_EACH_BYTE
-        for word, byte, bit in np.ndindex(tally.shape):
-            tally[word, byte, bit] += (sums[bit, word] >> np.uint64(8 * byte)) & np.uint64(255)
-    return tally.ravel()
+        for position in range(len(tally)):
+            word, byte, bit = position // 64, position % 64 // 8, position % 8
+            tally[position] += (sums[bit, word] >> np.uint64(8 * byte)) & np.uint64(255)
+    return tally

@@ -25,12 +25,19 @@ def shap_values(forest: Forest, matrix: np.ndarray, threads: int = 1) -> np.ndar
     """Rows by features. A row plus `forest.base_value` sums to its score."""
     points, weights = np.polynomial.legendre.leggauss(_POINTS)
     edges = _edges(forest, (points + 1) / 2, weights / 2)
-    values = np.empty(matrix.shape)
+    values, levels = np.empty(matrix.shape), edges[1].max() + 1
 
     def explain(rows: slice) -> None:
-        _explain(forest, edges, matrix[rows], values[rows])
+        own = matrix[rows]
+        block = np.zeros((own.shape[1], _BLOCK), np.float32)
+        block[:, : len(own)] = own.T
+        shares = np.zeros(block.shape)
+        taken = np.ones((levels, _BLOCK), np.float32)
+        product = np.ones((levels, _POINTS, _BLOCK), np.float32)
+        _explain(forest, edges, block, shares, taken, product, np.zeros_like(product))
+        values[rows] = shares[:, : len(own)].T / forest.trees
 
-    in_chunks(explain, len(matrix), threads)
+    in_chunks(explain, len(matrix), threads, _BLOCK)
     return values
 
 
@@ -71,40 +78,35 @@ def _edges(forest: Forest, t: np.ndarray, weight: np.ndarray) -> tuple[np.ndarra
 
 @numba.njit(nogil=True, **_STEP)
 def _explain(
-    forest: Forest, edges: tuple[np.ndarray, ...], matrix: np.ndarray, out: np.ndarray
+    forest: Forest,
+    edges: tuple[np.ndarray, ...],
+    block: np.ndarray,
+    shares: np.ndarray,
+    taken: np.ndarray,
+    product: np.ndarray,
+    below: np.ndarray,
 ) -> None:
-    roots, right, feature, threshold, missing_left, exact_value, _ = forest
+    """Add each tree's values to `shares`, by feature and row. The later arrays are by depth."""
+    roots, right, feature, threshold, missing_left, value, _ = forest
     parent, depth, earlier, factors = edges
-    value = exact_value.astype(np.float32)
-    levels = depth.max() + 1
-    block = np.zeros((matrix.shape[1], _BLOCK), np.float32)
-    shares = np.empty((matrix.shape[1], _BLOCK))
-    taken = np.ones((levels, _BLOCK), np.float32)
-    product = np.ones((levels, _POINTS, _BLOCK), np.float32)
-    below = np.zeros((levels, _POINTS, _BLOCK), np.float32)
-    for first in range(0, len(matrix), _BLOCK):
-        rows = matrix[first : first + _BLOCK]
-        block[:, : len(rows)] = rows.T
-        shares[:] = 0
-        for node in range(roots[-1]):
-            above, d, e = parent[node], depth[node], earlier[node]
-            if above < 0:
-                continue
-            column, is_left = feature[above], node == above + 1
-            _take(taken, d, e, block, column, threshold[above], missing_left[above], is_left)
-            if right[node] != LEAF:
-                _descend(product, product, taken, d, e, factors, node, np.float32(1))
-                continue
-            _descend(below, product, taken, d, e, factors, node, value[node])
-            done = node
-            while parent[done] >= 0:  # back up, for as long as this finishes a right child
-                above, d, e = parent[done], depth[done], earlier[done]
-                is_left = done == above + 1
-                _ascend(shares, feature[above], below, taken, d, e, factors, done, is_left)
-                if is_left:
-                    break
-                done = above
-        out[first : first + _BLOCK] = shares[:, : len(rows)].T / (len(roots) - 1)
+    for node in range(roots[-1]):
+        above, d, e = parent[node], depth[node], earlier[node]
+        if above < 0:
+            continue
+        column, is_left = feature[above], node == above + 1
+        _take(taken, d, e, block, column, threshold[above], missing_left[above], is_left)
+        if right[node] != LEAF:
+            _descend(product, product, taken, d, e, factors, node, np.float32(1))
+            continue
+        _descend(below, product, taken, d, e, factors, node, np.float32(value[node]))
+        done = node
+        while parent[done] >= 0:  # back up, for as long as this finishes a right child
+            above, d, e = parent[done], depth[done], earlier[done]
+            is_left = done == above + 1
+            _ascend(shares, feature[above], below, taken, d, e, factors, done, is_left)
+            if is_left:
+                break
+            done = above
 
 
 @numba.njit(forceinline=True, **_STEP)

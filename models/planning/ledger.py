@@ -164,6 +164,14 @@ class Ledger:
         """Each visit as its latest entry has it."""
         return {entry.visit_id: entry for entry in self.entries}
 
+    @cached_property
+    def open_by_canton(self) -> dict[str, list[Visit]]:
+        cantons = defaultdict(list)
+        for visit in self.visits.values():
+            if visit.is_open:
+                cantons[visit.canton].append(visit)
+        return dict(cantons)
+
     def is_this_years(self, visit: Visit) -> bool:
         """Whether it takes up this plan year's capacity."""
         if visit.completed_on:

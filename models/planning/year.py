@@ -36,6 +36,14 @@ def open_ledger(earlier: Ledger | None, as_of: date, plan_from: date | None) -> 
     return replace(earlier, as_of=as_of, plan_from=plan_from, began_on=began_on, capacity=capacity)
 
 
+def take_records(
+    ledger: Ledger, delivered: list[Record], holdings: dict[str, Holding], stated_start: date | None
+) -> Ledger:
+    ledger = with_records(ledger, delivered)
+    cantons = {key: holding.canton for key, holding in holdings.items()}
+    return replace(ledger, records_from=start_of_records(ledger, cantons, stated_start))
+
+
 def take_reports(
     ledger: Ledger,
     delivered: list[Record],
@@ -44,9 +52,7 @@ def take_reports(
     settings: PlanSettings,
     seed: int,
 ) -> Ledger:
-    ledger = with_records(ledger, delivered)
-    cantons = {key: holding.canton for key, holding in holdings.items()}
-    ledger = replace(ledger, records_from=start_of_records(ledger, cantons, stated_start))
+    ledger = take_records(ledger, delivered, holdings, stated_start)
     return match_visits(ledger, holdings, settings, seed)
 
 

@@ -195,4 +195,5 @@ def _in_plain_words(family: str, slots: dict[str, str], above: bool, _: Translat
         "events": events.get(slots.get("event", "")),
         "extent": extents.get(slots.get("percentile", "")),
     }
-    return wordings[family][not above].format(value=VALUE, **words)
+    fact = wordings[family][not above].format(value=VALUE, **words)
+    return _("{fact} (adjusted for herd size)", fact=fact) if family.endswith("_shrunk") else fact

@@ -74,7 +74,8 @@ def versus_text(
             f"  {whole:+6.1f}  " + _("In all"),
             "",
         ]
-    return "\n".join([*lines, disclaimer(_)])
+    notes = (note for own in (one, other) for note in cautions(farm_list.of_canton_of(own), _))
+    return "\n".join([*lines, *dict.fromkeys(notes), disclaimer(_)])
 
 
 def _difference(names: list[str], weights: pd.Series, features: pd.DataFrame, _: Translator) -> str:

@@ -136,14 +136,17 @@ def fairness(species: list[Assessment], _: Translator) -> Iterator[tuple[str, st
             for group, times in over_listed(part.audit[dimension]).items()
         ]
         if groups:
-            yield headings[dimension], " ".join(_verdicts(groups, _))
+            yield headings[dimension], " ".join(_verdicts(groups, dimension == "size", _))
 
 
 def _group_name(group: str, _: Translator) -> str:
     return _.term(re.sub(r"^(\d+) or more$", r"\1+", re.sub(r"^(\d+) to (\d+)$", r"\1–\2", group)))
 
 
-def _verdicts(groups: list[tuple[str, str, Times | None]], _: Translator) -> Iterator[str]:
+def _verdicts(
+    groups: list[tuple[str, str, Times | None]], by_species: bool, _: Translator
+) -> Iterator[str]:
+    """Groups are named `by_species` where each species has its own."""
     too_often = _(
         "Farms with {species} in the group “{group}” are near the top {listed} times as often as "
         "the average farm, but had violations {found} times as often."
@@ -152,8 +155,9 @@ def _verdicts(groups: list[tuple[str, str, Times | None]], _: Translator) -> Ite
     for species, group, times in favoured:
         listed, found = _.points(times.listed), _.points(times.found)
         yield too_often.format(species=species, group=group, listed=listed, found=found)
-    judged = dict.fromkeys(group for __, group, times in groups if times)
-    unjudged = dict.fromkeys(group for __, group, times in groups if group not in judged)
+    named = [(f"{species} {group}" if by_species else group, t) for species, group, t in groups]
+    judged = dict.fromkeys(name for name, times in named if times)
+    unjudged = dict.fromkeys(name for name, __ in named if name not in judged)
     if judged and favoured:
         yield _("No other group is picked clearly more often than its violations explain.")
     elif judged:

@@ -20,7 +20,7 @@ def routes(extracts: Path, road_map: Path, config: Path | None) -> None:
     from registries.fieldwork.tables import CAR_TIMES
     from registries.progress import with_progress
     from registries.routes.cars import find_car_times, new_drives
-    from registries.routes.graph import build_router
+    from registries.routes.graph import build_router, require_valhalla
     from registries.routes.lorries import find_routes, new_pairs
     from registries.routes.saving import save_rows
     from registries.tables import TRAVEL_TIMES
@@ -31,6 +31,7 @@ def routes(extracts: Path, road_map: Path, config: Path | None) -> None:
             f"`routes` writes {name} in farmrisk's own layout. Remove [input.tables.{name}] from "
             "the settings."
         )
+    require_valhalla()
     with open_extracts(extracts, settings, ("holdings",)) as found:
         if not found.has("holdings", "lat"):
             raise UserError("`routes` needs east and north, or lat and lon, in holdings.")

@@ -19,7 +19,7 @@ from pipelines.commands.options import (
 )
 
 as_of_option = date_option(
-    "--as-of", "Use what was known before this day. [default: where the records end]"
+    "--as-of", "Use what was known before this day. [default: the day after the movements end]"
 )
 capacity_option = click.option(
     "--capacity",

@@ -49,6 +49,7 @@ from pipelines.job.request import Request
 from pipelines.settings import Settings
 from pipelines.workers import shared_map
 from registries.errors import UserError
+from registries.extracts.loading import Extracts
 
 _VISITS_PER_WORKER = 600  # about the work that pays for starting one
 _BY_CHANCE = 0.05  # the share of holdings that two offices may have numbered alike
@@ -104,14 +105,22 @@ def match_reports(
     if previous:
         _require_following(previous, as_of, holdings)
     visits = known_visits(extracts, as_of)
-    records = visits if extracts.has("inspections", "announced") else visits.assign(announced=None)
     ledger = open_ledger(previous.ledger if previous else None, as_of, request.plan_from)
     stated = settings.input.mapping("inspections").coverage_start
-    delivered = from_frame(Record, records)
+    delivered = from_frame(Record, as_recorded(visits, extracts))
     ledger = take_reports(ledger, delivered, holdings, stated, settings.plan, settings.seed)
-    made = to_frame(Visit, (visit for visit in ledger.visits.values() if visit.completed_on))
-    recover_grounds(extracts, made[["holding_id", "completed_on", "ground"]])
+    recover_grounds(extracts, grounds_of(ledger))
     return Reports(ledger, visits)
+
+
+def as_recorded(visits: pd.DataFrame, extracts: Extracts) -> pd.DataFrame:
+    """Features take a visit as announced unless told otherwise. The law's shares must not."""
+    return visits if extracts.has("inspections", "announced") else visits.assign(announced=None)
+
+
+def grounds_of(ledger: Ledger) -> pd.DataFrame:
+    made = to_frame(Visit, (visit for visit in ledger.visits.values() if visit.completed_on))
+    return made[["holding_id", "completed_on", "ground"]]
 
 
 def _require_following(previous: StoredRun, as_of: date, holdings: dict[str, Holding]) -> None:
@@ -198,7 +207,7 @@ def choose_and_book(duties: Duties, farms: pd.DataFrame, settings: Settings) -> 
     fixed = {booking.visit_id for booking in duties.ledger.coming_bookings(settings.tours.fixed)}
     ledger = plan_visits(duties.ledger, duties.holdings, farms, settings.plan, settings.seed, fixed)
     cantons = {inspector.canton for inspector in duties.field.inspectors}
-    routed = sum(visit.is_open and visit.canton in cantons for visit in ledger.visits.values())
+    routed = sum(len(ledger.open_by_canton.get(canton, [])) for canton in cantons)
     workers = min(settings.machine.thread_count, routed // _VISITS_PER_WORKER, len(cantons))
     each = partial(shared_map, workers, what="Cantons")
     booked = book_visits(ledger, duties.field, farms.index, settings.seed, each)

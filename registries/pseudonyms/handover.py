@@ -16,6 +16,7 @@ from registries.progress import with_progress
 from registries.pseudonyms.disguises import Disguise, disguise
 from registries.schema import Table
 from registries.settings import InputSettings
+from registries.sources.files import is_synthetic, last_simulated_day, mark_as_synthetic
 from registries.tables import TABLES
 
 MIN_KEY_LENGTH = 16
@@ -73,6 +74,8 @@ def pseudonymise(
         # Sorted by pseudonym, since the order of the rows would give away the order of the numbers.
         rows = f"{_disguised(rules.table, kept)} ORDER BY ALL"
         db.execute(f"COPY ({rows}) TO {literal(out / f'{name}.csv')}")
+    if is_synthetic(folder):
+        mark_as_synthetic(out, last_simulated_day(folder))
     holdings = "(SELECT holding_id FROM holding_keys UNION SELECT holding_id FROM raw_id_links)"
     numbers = dict(
         db.execute(f"SELECT pseudonym('H', holding_id), holding_id FROM {holdings}").fetchall()

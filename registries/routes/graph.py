@@ -17,14 +17,18 @@ def location(lat: float, lon: float) -> dict[str, float]:
     return {"lat": lat, "lon": lon, "search_cutoff": _MAX_METRES_TO_ROAD}
 
 
-def build_router(road_map: Path, work: Path, threads: int) -> Any:
+def require_valhalla() -> None:
     try:
-        import valhalla
         from valhalla import PYVALHALLA_DIR  # noqa: F401 (older releases cannot read a map)
     except ImportError:
         raise UserError(
             "`routes` needs Python 3.12 or later, and farmrisk installed with the extra `routes`."
         ) from None
+
+
+def build_router(road_map: Path, work: Path, threads: int) -> Any:
+    import valhalla
+
     tiles = work / "tiles"
     tiles.mkdir()
     config = valhalla.get_config(tile_extract="", tile_dir=tiles)

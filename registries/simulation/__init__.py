@@ -15,6 +15,7 @@ from registries.simulation.sheep import write_sheep
 from registries.simulation.visits import write_visits
 from registries.simulation.world import World
 from registries.simulation.yearly import other_species, write_yearly
+from registries.sources.files import mark_as_synthetic
 
 __all__ = ["World", "simulate"]
 
@@ -29,8 +30,7 @@ def simulate(folder: Path, world: World) -> None:
         violated = write_visits(extract, world, farms, flocks)
         write_yearly(extract, world, farms, herds, violated)
         write_office(extract, world, farms)
-    last_day = world.as_of - timedelta(1)
-    (folder / "truth" / "last_day.txt").write_text(str(last_day), encoding="utf-8")
+    mark_as_synthetic(folder, world.as_of - timedelta(1))
 
 
 def _write_flocks(extract: Extract, world: World, farms: Farms) -> dict[str, np.ndarray]:

@@ -15,6 +15,7 @@ from registries.sources.parquet import ParquetFile
 from registries.sources.source import Source
 
 READABLE = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".xlsx", ".parquet")
+_LAST_DAY = Path("truth", "last_day.txt")
 _OTHER_DATA = (".xls", ".xlsb", ".xlsm", ".ods", ".zip", ".gz", ".txt", ".json", ".xml")
 
 
@@ -34,12 +35,17 @@ def is_sqlite(path: Path) -> bool:
 
 def is_synthetic(folder: Path) -> bool:
     """Only the simulator knows the truth about its farms."""
-    return (folder / "truth" / "holdings.csv").is_file()
+    return (folder / "truth" / "holdings.csv").is_file() or (folder / _LAST_DAY).is_file()
+
+
+def mark_as_synthetic(folder: Path, last_day: date) -> None:
+    (folder / _LAST_DAY).parent.mkdir(exist_ok=True)
+    (folder / _LAST_DAY).write_text(str(last_day), encoding="utf-8")
 
 
 def last_simulated_day(folder: Path) -> date:
     """A simulated world may lie in the future."""
-    note = folder / "truth" / "last_day.txt"
+    note = folder / _LAST_DAY
     return date.fromisoformat(note.read_text(encoding="utf-8")) if note.is_file() else date.min
 
 

@@ -54,9 +54,7 @@ def diary_of(canton: str, sites: list[Site], ledger: Ledger, field: Field) -> Di
     if (x, y) == (0, 0):  # no farm has coordinates, so those of the bases are of no use
         team = {who: replace(i, x_km=None, y_km=None) for who, i in team.items()}
     keys = [(True, who) for who in team]
-    keys += [
-        (False, v.holding_id) for v in ledger.visits.values() if v.is_open and v.canton == canton
-    ]
+    keys += [(False, visit.holding_id) for visit in ledger.open_by_canton.get(canton, [])]
     known = {key: field.car_times[key] for key in keys if key in field.car_times}
     days = {
         (b.inspector_id, b.scheduled_on)

@@ -14,6 +14,7 @@ from pipelines.commands.options import say
 from pipelines.sensors.behaviour.quality import write_quality
 from pipelines.sensors.behaviour.recording import leave_out_motionless, map_windows, open_job
 from registries.errors import UserError
+from registries.progress import with_progress
 
 
 def classify_recording(file: Path, out: Path, model: Path, max_missing: float) -> list[str]:
@@ -35,10 +36,9 @@ def classify_recording(file: Path, out: Path, model: Path, max_missing: float) -
         leave_out_motionless(job)
         say(f"Classifying {len(days):,} animal-days")
         time_budgets.start_spans(job.db)
-        for count, part in enumerate(map_windows(job, rate, (), spans), start=1):
+        pieces = map_windows(job, rate, (), spans)
+        for part in with_progress(pieces, "Quarters of a day", 4 * len(days)):
             job.db.append("spans", part)
-            if count % 200 == 0:
-                say(f"About {count // 4:,} animal-days done")
         hours = time_budgets.class_hours(job.db)
         if hours.empty:
             raise UserError(

@@ -35,7 +35,8 @@ def test_a_reason_has_its_topics_whole_points_and_a_fact_that_stands_out(finishe
 def test_versus_adds_up_to_the_difference_of_the_scores(finished):
     cattle = finished.scores.query("species == 'cattle'").iloc[[0, 400]]
     one, other = cattle["holding_id"]
-    text = call(explain, finished.out, one, "--versus", other).split("\n\n")[0]
+    text, *__, notes = call(explain, finished.out, one, "--versus", other).split("\n\n")
+    assert notes.count("Synthetic data") == 1
     *parts, whole = map(float, re.findall(r"^ +([+-]\d+\.\d) ", text, re.MULTILINE))
     assert len(parts) > 3 and sum(parts) == pytest.approx(whole)
     assert whole == pytest.approx(-100 * cattle["score"].diff().iloc[1], abs=0.11)

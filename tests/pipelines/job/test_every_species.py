@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from pipelines.cli import farmrisk
 from pipelines.job.recompute import recompute_scores
+from registries.sources.files import is_synthetic
 from tests.running import run_job, simulated
 
 pytestmark = pytest.mark.slow
@@ -60,6 +61,7 @@ def test_a_pseudonymised_copy_has_the_same_flocks_and_no_ear_tag(world, tmp_path
     extracts, run = world
     command("pseudonymise", extracts, "--out", tmp_path / "copy", "--codebook", tmp_path / "b.csv")
     assert "CH1000" not in (tmp_path / "copy" / "animal_events.csv").read_text()
+    assert is_synthetic(tmp_path / "copy")
     command("features", tmp_path / "copy", "--as-of", DAY, "--out", tmp_path / "out")
     for species, name in zip(
         FLOCKS, ("count_of_adult_females", "animals_in_per_year"), strict=True
