@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from benchmarks.measure import TODAY, best_of, print_costs
+from benchmarks.measure import TODAY, best_of, farmrisk, print_costs
 from features.sensors.behaviour.window_statistics import flank_statistics
 from features.sensors.behaviour.windows import cut_windows
 from registries.sensors.behaviour.accelerations import Recording

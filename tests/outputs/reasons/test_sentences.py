@@ -29,6 +29,11 @@ def said(feature, value, peers, translator=None):
             ("birth_delay_p50", 1, 4),
             "Reports births promptly: typically 1 day, against 4 on similar farms",
         ),
+        (("stillbirth_share", 0.222, np.nan), "Many stillbirths: 22.2% of births"),
+        (
+            ("stillbirth_share_shrunk", 0.071, np.nan),
+            "Many stillbirths: 7.1% of births (adjusted for herd size)",
+        ),
         (("days_since_violation", np.nan, 400), "No violation on record"),
         (
             ("in_raus", 0, 1),
