@@ -12,8 +12,9 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.measure import print_table
 from models.blend import train
 from models.encoding import encode
-from models.examples import encode_examples, one_visit_each
+from models.examples import encode_examples
 from models.settings import TrainingSettings
+from tests.models.cases import one_visit_each
 
 INSPECTOR = "Inspector_Assigned"
 CAPS = {

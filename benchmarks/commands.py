@@ -1,4 +1,4 @@
-"""Every registry command, small and large: `python -m benchmarks.commands`.
+"""Every registry command and the Python interface: `python -m benchmarks.commands`.
 
 The worlds have a few huge dealers, many tiny herds and dense trade, and nothing was tuned on them.
 """
@@ -11,14 +11,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.measure import Cost, farmrisk, print_table
+from benchmarks.measure import Cost, farmrisk, print_table, python
 
 SIZES = {"One canton, 2,000 holdings": (2000, 1), "A country, 55,000 holdings": (55000, 26)}
+_WORLD = "--shape", "dealers", "--herd-scale", 0.5, "--seed", 77
 
 
 def time_commands(work: Path, holdings: int, cantons: int) -> dict[str, Cost]:
     extracts, safe, run, book = work / "extracts", work / "safe", work / "run", work / "codes.csv"
-    world = "--holdings", holdings, "--cantons", cantons, "--shape", "dealers", "--seed", 77
+    world = "--holdings", holdings, "--cantons", cantons, *_WORLD
     costs = {
         "--help": farmrisk("--help"),
         "simulate": farmrisk("simulate", extracts, *world),
@@ -40,6 +41,10 @@ def time_commands(work: Path, holdings: int, cantons: int) -> dict[str, Cost]:
         "reveal": farmrisk("reveal", run, *reveal),
         "verify": farmrisk("verify", run),
         "verify --extracts": farmrisk("verify", run, "--extracts", safe),
+        "farmrisk.check()": python("-c", f"import farmrisk; farmrisk.check({str(safe)!r})"),
+        "farmrisk.open_run()": python(
+            "-c", f"import farmrisk; farmrisk.open_run({str(run)!r}).explanations('cattle')"
+        ),
     }
     manifest = json.loads((run / "manifest.json").read_text())
     steps = manifest["stage_timings"]

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from models.forest import LEAF, Forest, float32_thresholds
+from models.forest import LEAF, Forest
+from models.sensors.behaviour.trees import float32_thresholds
 
 
 def from_trees(trees: Sequence[Any]) -> Forest:

@@ -27,8 +27,9 @@ from models.planning.urgency import candidates
 from models.planning.year import open_ledger, take_duties, take_reports, with_capacity_of_days
 from models.rules import lottery, rivals
 from pipelines.job.delivery import read_delivery
+from pipelines.job.duties import Duties, find_duties, match_reports
 from pipelines.job.inputs import Inputs, gather_inputs
-from pipelines.job.planning import Duties, choose_and_book, find_duties, match_reports
+from pipelines.job.planning import choose_and_book
 from pipelines.job.request import Request
 from pipelines.settings import Settings
 from registries.simulation import World, simulate

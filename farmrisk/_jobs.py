@@ -26,8 +26,8 @@ def run(
     Args:
         extracts: The folder of extracts.
         out: A new or empty folder. By default, one named by the date and time.
-        as_of: Use what was known before this day. By default, where the records end.
-        capacity: Visits in the plan year. By default those owed, plus 5% of holdings.
+        as_of: Use what was known before this day. By default, the day after the movements end.
+        capacity: Visits in the plan year. By default, what the inspectors' days hold.
         plan_from: The first day of the plan year. By default, the as-of date.
         overrides: A table of holdings to add to the plan or remove from it.
         codebook: From `farmrisk pseudonymise`, for overrides that give real farm numbers.

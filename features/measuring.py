@@ -28,7 +28,7 @@ from features.settings import FeatureSettings
 from features.snapshot import Snapshot, is_among, with_zeros
 from features.window import window_before
 from registries.database import run_sql
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.species import WITH_OWN_TABLE, Species
 
 _BY_KIND_OF_MOVEMENT = {

@@ -11,7 +11,7 @@ from features.fitting.fit import apply_fit, fit_features
 from features.inspections.labels import label_holdings
 from features.measuring import Day, main_table
 from features.settings import FeatureSettings
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.species import Species
 from registries.tables import VISIT_KINDS
 

@@ -12,7 +12,7 @@ from features.network.declarations import TRADE_DAYS
 from features.settings import FeatureSettings
 from features.window import Window
 from registries.database import Database, fetch_sql, run_sql
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.species import Species
 
 MACROS = Path(__file__).parent / "macros.sql"

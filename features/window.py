@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 
 
 @cache

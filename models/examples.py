@@ -34,12 +34,6 @@ def encode_examples(frame: pd.DataFrame, visits: pd.DataFrame) -> Examples:
     return Examples(encoding, matrix, *_bin(matrix), holdings, folds, visits)
 
 
-def one_visit_each(found: np.ndarray) -> pd.DataFrame:
-    """For a plain table of cases: routine visits of one year, all alike."""
-    alike = {"weight": 1.0, "strictness": 0.0, "as_of": 0, "unbiased": True}
-    return pd.DataFrame({"row": np.arange(len(found)), "violation": found, **alike})
-
-
 def _bin(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     columns = matrix.T.copy()
     edges = np.full((len(columns), BINS), np.inf, np.float32)

@@ -33,12 +33,6 @@ class Forest(NamedTuple):
         return float(self.value[self.roots[:-1]].mean())
 
 
-def float32_thresholds(exact: np.ndarray) -> np.ndarray:
-    """scikit-learn compares float32 values with float64 thresholds, so round these down."""
-    rounded = exact.astype(np.float32)
-    return np.where(rounded > exact, np.nextafter(rounded, np.float32(-np.inf)), rounded)
-
-
 def predict(
     forest: Forest, matrix: np.ndarray, threads: int = 1, usable: np.ndarray | None = None
 ) -> np.ndarray:

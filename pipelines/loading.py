@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pipelines.database import scratch_database
 from pipelines.settings import Settings
-from registries.extracts.loading import Extracts, load_extracts
+from registries.extracts.loaded import Extracts
+from registries.extracts.loading import load_extracts
 
 
 @contextmanager

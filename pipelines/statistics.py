@@ -13,8 +13,8 @@ from models.planning.statistics import legal_shares, visit_tables, within_interv
 from models.planning.year import take_records
 from outputs.statistics import Period, write_statistics
 from outputs.stored.run import StoredRun
+from pipelines.job.duties import as_recorded, grounds_of, holdings_of
 from pipelines.job.inputs import snapshots_at
-from pipelines.job.planning import as_recorded, grounds_of, holdings_of
 from pipelines.loading import open_extracts
 from pipelines.settings import load_settings
 from registries.errors import UserError

@@ -10,7 +10,7 @@ from features.farm.measures import species_to_rank
 from features.measuring import Day
 from features.settings import FeatureSettings
 from registries.database import run_sql
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 
 NOBODY_TO_RANK = (
     "No open holding keeps any species before {}. Check --as-of, or give `holdings` a `species` "

@@ -12,7 +12,7 @@ from features.farm.indicators import latest_indicators
 from features.scope import Scope
 from features.window import Window
 from registries.database import Database, fetch_sql, run_sql, value_of
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.parsing.vocabulary import fold, known_codes, species_of_code
 from registries.species import WITH_OWN_TABLE, Species
 from registries.tables import CATEGORIES, TABLES

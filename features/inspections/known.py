@@ -4,7 +4,7 @@ from datetime import date
 from pathlib import Path
 
 from registries.database import Database, run_sql
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 
 # The kind that a trip with several purposes goes by. A suspicion biases whatever else was done.
 _PRECEDENCE = ["suspicion", "routine", "random", "risk", "follow_up", "other"]

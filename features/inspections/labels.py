@@ -9,7 +9,7 @@ from features.inspections.known import gather_visits
 from features.scope import MACROS
 from features.settings import FeatureSettings
 from registries.database import fetch_sql, run_sql
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 
 # Trained on suspicion or risk visits, a model would learn who gets reported or picked.
 UNBIASED_KINDS = ("routine", "random")

@@ -11,7 +11,7 @@ from features.columns import Columns
 from features.inspections.known import gather_visits
 from features.scope import Scope
 from registries.database import fetch_sql, run_sql
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 
 _SQL = Path(__file__).parent
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from outputs.pages.rendering import COLOURS
 
-BLUE, ORANGE, GREEN, PINK, SKY, AMBER, GREY = COLOURS
+BLUE, ORANGE, *_, GREY = COLOURS
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 
 # Decorates each function that draws, so that a caller's own charts keep their settings.

@@ -18,7 +18,7 @@ from pipelines.commands.options import (
 from registries.errors import UserError
 
 if TYPE_CHECKING:
-    from registries.extracts.loading import Extracts
+    from registries.extracts.loaded import Extracts
     from registries.extracts.strange_codes import StrangeCodes
 
 

@@ -13,7 +13,7 @@ from pipelines.job.request import Request
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
 from registries.errors import PassingFault, UserError
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.sources.files import is_sqlite
 from registries.species import MOVEMENT_TABLES
 from registries.tables import TABLES

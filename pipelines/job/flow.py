@@ -11,7 +11,7 @@ from outputs.stored.run import StoredRun
 from pipelines.commands.options import say
 from pipelines.failures import MAIN_JOB
 from pipelines.folders import new_folder
-from pipelines.job import delivery, inputs, planning, publishing
+from pipelines.job import delivery, duties, inputs, planning, publishing
 from pipelines.job.inputs import Inputs
 from pipelines.job.request import Request
 from pipelines.prefect_setup.steps import Steps, as_task, sealed
@@ -20,9 +20,9 @@ from pipelines.settings import Settings
 _SOON_SECONDS = 3  # before a retry, when someone is waiting
 
 read_and_check = as_task("Read and check", delivery.read_delivery)
-match_reports = as_task("Match the visits made", planning.match_reports)
+match_reports = as_task("Match the visits made", duties.match_reports)
 build_features = as_task("Build features", inputs.gather_inputs)
-find_duties = as_task("Find the visits owed", planning.find_duties)
+find_duties = as_task("Find the visits owed", duties.find_duties)
 backtest_and_train = as_task("Backtest and train", learn)
 take_stored_model = as_task("Take the stored model", reuse)
 score_and_audit = as_task("Score, explain and audit", assess)
@@ -51,9 +51,9 @@ def main_job(request: Request, settings: Settings, step: Steps) -> list[str]:
             step.say(f"As of {delivered.as_of}")
             reports = step(match_reports, delivered, request, settings, previous)
             known = step(build_features, delivered, request, settings)
-        duties = step(find_duties, reports, known, settings)
-        species = _assess(known, duties.capacity_share, settings, stored, previous, step)
-        planned = step(plan_visits, species, duties, known, settings, previous)
+        owed = step(find_duties, reports, known, settings)
+        species = _assess(known, owed.capacity_share, settings, stored, previous, step)
+        planned = step(plan_visits, species, owed, known, settings, previous)
         results = publishing.Results(known, settings, stored, species, reports.visits, planned)
         step(write_tables, draft, results)
         step(write_report, draft, results)

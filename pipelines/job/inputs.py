@@ -17,7 +17,7 @@ from pipelines.job.delivery import Delivery
 from pipelines.job.request import Request
 from pipelines.settings import Settings
 from registries.errors import UserError
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.extracts.quality import Quality, assess_quality
 from registries.extracts.rejects import rejected_rows
 from registries.fieldwork.reading import Fieldwork, take_fieldwork

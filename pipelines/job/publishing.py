@@ -12,7 +12,7 @@ from features.catalogue import REVISION
 from features.snapshot import is_among
 from models.assessment import Assessment
 from models.learning import Model
-from models.planning.summary import outcomes_by_ground, total_of
+from models.planning.summary import total_of
 from models.planning.tours.remarks import UNPLACED
 from models.planning.views import obligations_of
 from outputs.lists.cantons import write_canton
@@ -117,6 +117,7 @@ def write_authority_report(draft: Path, results: Results) -> None:
         duties=planned.ledger.duties,
         decisions=planned.ledger.decisions,
         since=planned.since,
+        outcomes=planned.outcomes,
         quality=inputs.quality,
         fates=inputs.fates,
         contradictions=inputs.contradictions,
@@ -128,7 +129,7 @@ def write_authority_report(draft: Path, results: Results) -> None:
         results.species,
         total,
         planned.outlook,
-        outcomes_by_ground(planned.ledger),
+        planned.outcomes,
         sum(booking.remark in UNPLACED for _, booking in planned.tours.remarked),
         inputs.quality,
         inputs.fates,

@@ -7,7 +7,7 @@ from registries.checks.coverage import Span, ThinMonth, thin_months
 from registries.checks.gaps import Gap
 from registries.checks.joins import Match
 from registries.database import value_of
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.extracts.strange_codes import StrangeCodes, strange_codes
 from registries.tables import TABLES, YEARLY_TABLES
 

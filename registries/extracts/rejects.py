@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.spreadsheet_text import inert
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from registries.countries import CH
 from registries.database import run_sql
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.extracts.nationality import region_code
 from registries.parsing.vocabulary import folded, known_codes
 from registries.tables import HOLDINGS, TABLES

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from registries.database import run_sql
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.routes.graph import location
 
 _NEIGHBOURS = 60  # of a farm's, about a tenth are due in the same months

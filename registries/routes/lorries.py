@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from registries.database import run_sql
-from registries.extracts.loading import Extracts
+from registries.extracts.loaded import Extracts
 from registries.routes.graph import location
 
 # Two axles, within European limits. Valhalla's own is too high, wide and long for many roads.

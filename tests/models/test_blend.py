@@ -12,10 +12,11 @@ from sklearn.metrics import roc_auc_score
 from models.blend import train
 from models.calibration import fit_calibration
 from models.encoding import encode
-from models.examples import encode_examples, one_visit_each
+from models.examples import encode_examples
 from models.linear import LinearFit
 from models.logistic import Logistic
 from models.settings import ModelSettings, TrainingSettings
+from tests.models.cases import one_visit_each
 
 QUICK = TrainingSettings(model=ModelSettings(trees=60))
 

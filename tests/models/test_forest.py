@@ -14,12 +14,13 @@ from sklearn.tree import DecisionTreeClassifier
 from benchmarks.sklearn_forests import from_trees
 from models.blend import train
 from models.calibration import fit_calibration
-from models.examples import encode_examples, one_visit_each
+from models.examples import encode_examples
 from models.explanation.shapley import shap_values
 from models.forest import LEAF, predict
 from models.settings import ModelSettings, TrainingSettings
 from models.training import grow_forest
 from models.tree import BINS, MISSING, grow_tree
+from tests.models.cases import one_visit_each
 
 
 def sample(seed, rows=400, columns=5):

@@ -6,10 +6,14 @@ from typing import Any
 import numba
 import numpy as np
 
-from models.forest import float32_thresholds
-
 Arrays = dict[str, np.ndarray]
 _LANES = 16
+
+
+def float32_thresholds(exact: np.ndarray) -> np.ndarray:
+    """scikit-learn compares float32 values with float64 thresholds, so round these down."""
+    rounded = exact.astype(np.float32)
+    return np.where(rounded > exact, np.nextafter(rounded, np.float32(-np.inf)), rounded)
 
 
 def tree_arrays(estimators: Sequence[Any]) -> Arrays:
