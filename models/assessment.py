@@ -1,5 +1,6 @@
 """All that a run says about one species: its ranking, its reasons and its audit."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import pandas as pd
@@ -70,19 +71,24 @@ def assess(
     today = audit_groups(snapshot).assign(score=ranking.scores["score"])
     if len(earlier_features):
         earlier_features = earlier_features.set_index("holding_id")
-    focus = category_risks(model.focus, snapshot, visits, ranking.scores["risk"])
-    farms = farm_details(listed, start, snapshot, places, past.as_of)
+    with ThreadPoolExecutor(min(training.threads, 2)) as pool:
+        firmness = fitted and pool.submit(stability, fitted, ranking.matrix, today, training)
+        reasons = pool.submit(main_reasons, listed, totals, snapshot)
+        focusing = pool.submit(
+            category_risks, model.focus, snapshot, visits, ranking.scores["risk"]
+        )
+    farms, focus = farm_details(listed, start, snapshot, places, past.as_of), focusing.result()
     return Assessment(
         name,
         model,
         ranking.features,
         ranking.explanations,
         farms.assign(standing=model.standing).join(first_categories(focus), on="holding_id"),
-        main_reasons(listed, totals, snapshot).assign(species=name),
+        reasons.result().assign(species=name),
         find_drivers(index, listed, totals, training.seed),
         audit(today, learned.trials, index.ranker, training.seed),
         dairy_bias(learned.trials, index.ranker, training.seed),
-        stability(fitted, ranking.matrix, today, training) if fitted else None,
+        firmness.result() if firmness else None,
         snapshot.series.lacks_onward_moves,
         drifted(ranking.features, earlier_features),
         inspector_spread(visits, name),

@@ -198,9 +198,13 @@ def _log_odds(focus: Focus, pairs: _Pairs) -> np.ndarray:
 def _effect(effects: dict[str, dict[str, float]], keys: pd.DataFrame, dimension: str) -> np.ndarray:
     table = pd.DataFrame(effects, dtype=float)
     padded = np.pad(table.fillna(0).to_numpy(), (0, 1))  # what is not in the table has no effect
-    return padded[
-        table.index.get_indexer(keys["category"]), table.columns.get_indexer(keys[dimension])
-    ]
+    return padded[_places(keys["category"], table.index), _places(keys[dimension], table.columns)]
+
+
+def _places(values: pd.Series, among: pd.Index) -> np.ndarray:
+    """As `get_indexer`, but each distinct value is looked up once."""
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    return among.get_indexer(distinct)[codes]
 
 
 def _among_first(keys: pd.DataFrame, odds: np.ndarray) -> pd.Series:

@@ -1,6 +1,7 @@
 """Backtest and train a species' index, or take it from a stored model."""
 
 from collections.abc import Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -86,12 +87,17 @@ def learn(
 ) -> Learned:
     shared = teacher is not None and training.features.allows(describe(SHARED_SCORE))
     taught = teacher.lessons if teacher and shared else {}
-    with threadpool_limits(1):  # sums of several threads differ in their last digits
-        trials, lessons = backtest(past, training, taught)
+    with (
+        threadpool_limits(1),  # sums of several threads differ in their last digits
+        ThreadPoolExecutor(min(training.threads, 2)) as pool,
+    ):
+        # Today's fit is seldom in vain, and so does not wait for the verdict.
+        fitting = pool.submit(train_before, past, past.as_of, training, taught.get(past.as_of))
+        trials, lessons = pool.submit(backtest, past, training, taught).result()
+        focusing = pool.submit(learn_focus, past, tested_years(past, training))
         evidence = weigh(trials, capacity, training.seed, training.model.ranker)
-        lost = evidence.verdict == "loses"
-        made = None if lost else train_before(past, past.as_of, training, taught.get(past.as_of))
-        focus = learn_focus(past, tested_years(past, training))
+    lost = evidence.verdict == "loses"
+    made, focus = None if lost else fitting.result(), focusing.result()
     if made is None:
         why: Why = "rule_won" if lost else "few_violations"
         fit = fit_features(snapshot, training.features, training.seed)

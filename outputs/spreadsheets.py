@@ -25,7 +25,8 @@ def write_csv(frame: pd.DataFrame, path: Path, date_format: str | None = None) -
 
 def _defused(values: pd.Series) -> pd.Series:
     text = values.astype("str")
-    return text.mask(text.str.contains(FORMULA, na=False), "'" + text)
+    formulas = text.str.contains(FORMULA, na=False)
+    return text.mask(formulas, "'" + text) if formulas.any() else text
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 CLUSTERS = 5
 _SAMPLE = 600  # profiles that one clustering is fitted on
@@ -44,10 +45,8 @@ def _cluster(profiles: np.ndarray, seed: int) -> np.ndarray:
 def assign_patterns(profiles: np.ndarray, patterns: Patterns) -> np.ndarray:
     names = np.full(len(profiles), None)
     if patterns.names:
-        distances = [
-            ((profiles - centre) ** 2).sum(axis=1) for centre in np.array(patterns.centroids)
-        ]
-        names[:] = np.array(patterns.names, object)[np.argmin(distances, axis=0)]
+        distances = cdist(profiles, patterns.centroids, "sqeuclidean")
+        names[:] = np.array(patterns.names, object)[distances.argmin(axis=1)]
     names[(profiles == 0).all(axis=1)] = NONE_KEPT
     names[np.isnan(profiles[:, 0])] = None
     return names

@@ -31,10 +31,10 @@ def interval_name(species: str, holding: Holding | None, settings: PlanSettings)
 
 def _rule(species: str, holding: Holding | None, settings: PlanSettings) -> Interval | None:
     types = None, holding and holding.holding_type
-    fitting = (
-        r for r in settings.intervals if r.species in (None, species) and r.holding_type in types
-    )
-    return next(fitting, None)
+    for rule in settings.intervals:
+        if rule.species in (None, species) and rule.holding_type in types:
+            return rule
+    return None
 
 
 def _usual_years(holding: Holding, settings: PlanSettings) -> int:
