@@ -1,5 +1,6 @@
 """What a canton's files are made from, and that put into words."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import compress
@@ -38,11 +39,11 @@ class FarmList:
         return [_("As of {day}", day=_.day(self.as_of)), *synthetic]
 
     def contacts_by_holding(self) -> dict[str, list[tuple[str, str]]]:
-        names = self.contacts.columns[1:]
-        return {
-            holding: [(n, value) for n, value in zip(names, row, strict=True) if pd.notna(value)]
-            for holding, *row in self.contacts.itertuples(index=False)
-        }
+        contacts = defaultdict(list)
+        for name, values in self.contacts.set_index("holding_id").items():
+            for holding, value in values.dropna().to_dict().items():
+                contacts[holding].append((name, value))
+        return dict(contacts)
 
     def with_contacts(self, table: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
         """`table` and the contacts of the holdings in `rows`, which is in the same order."""
