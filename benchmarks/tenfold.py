@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.extracts import without_tours
 from benchmarks.measure import farmrisk, print_table
 
-MOST_GIGABYTES = 12  # that a process may reserve, which is more than it uses
+MOST_GIGABYTES = 20  # that a process may reserve, which is more than it uses
 
 
 def main(holdings: int) -> None:

@@ -72,6 +72,9 @@ def main() -> None:
     except (UserError, OSError) as error:
         say(f"farmrisk: {error}")
         sys.exit(2)
+    except MemoryError:
+        say("farmrisk: the job ran out of memory. Free some, or set machine.threads = 1.")
+        sys.exit(2)
     except Exception as error:
         if may_show_records(sys.stderr):
             raise
