@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from features.farm.measures import places
-from features.inspections.measures import known_visits, recover_grounds
+from features.inspections.measures import all_visits, recover_grounds
 from models.planning.ledger import Ledger, Record
 from models.planning.rows import from_frame
 from models.planning.statistics import legal_shares, visit_tables, within_interval
@@ -32,8 +32,7 @@ def count_year(
         if span is None or span.start >= end or span.end.year < year:
             raise UserError(f"The inspections do not cover {year}.")
         loaded.require_whole_inspections(min(span.end + timedelta(1), end))
-        visits = as_recorded(known_visits(loaded, date.max), loaded)  # late reports count too
-        listed = places(loaded)
+        visits, listed = as_recorded(all_visits(loaded), loaded), places(loaded)
         day = min(loaded.resolve_as_of(None), end)
         holdings = holdings_of(listed, day, snapshots_at(loaded, day, settings))
     visits = visits[visits["inspected_on"] < pd.Timestamp(end)].join(

@@ -10,7 +10,7 @@ import pandas as pd
 from features.columns import Columns
 from features.inspections.known import gather_visits
 from features.scope import Scope
-from registries.database import fetch_sql, run_sql
+from registries.database import fetch_sql, run_sql, value_of
 from registries.extracts.loaded import Extracts
 
 _SQL = Path(__file__).parent
@@ -43,6 +43,12 @@ def known_visits(extracts: Extracts, as_of: date) -> pd.DataFrame:
     visits = fetch_sql(extracts.db, _SQL / "visits.sql", as_of=as_of).to_pandas()
     texts = dict.fromkeys(("severity", "visit_id", "inspector_id"), "str")
     return visits.astype({"violation": "boolean", **texts})
+
+
+def all_visits(extracts: Extracts) -> pd.DataFrame:
+    """`known_visits`, however late they were reported."""
+    last = value_of(extracts.db, "SELECT max(known_on) FROM inspections")
+    return known_visits(extracts, last + timedelta(1))
 
 
 def recover_grounds(extracts: Extracts, grounds: pd.DataFrame) -> None:
