@@ -1,13 +1,12 @@
 """A random forest as plain arrays, and its scores."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numba
 import numpy as np
 
-from registries.progress import with_progress
+from registries.progress import in_threads
 
 LEAF = -1
 
@@ -50,9 +49,8 @@ def predict(
 
 def in_chunks(work: Callable[[slice], None], rows: int, threads: int, size: int = 512) -> None:
     """Threads share rows, never trees, so results do not depend on their number."""
-    with ThreadPoolExecutor(threads) as pool:
-        chunks = [slice(start, start + size) for start in range(0, rows, size)]
-        list(with_progress(pool.map(work, chunks), "Batches of farms", len(chunks)))
+    chunks = [slice(start, start + size) for start in range(0, rows, size)]
+    in_threads(threads, work, chunks, "Batches of farms")
 
 
 @numba.njit(cache=True, nogil=True, error_model="numpy")

@@ -3,14 +3,13 @@
 import glob
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import duckdb
 
-from registries.progress import with_progress
+from registries.progress import in_threads
 
 Database = duckdb.DuckDBPyConnection
 Job = TypeVar("Job")
@@ -44,8 +43,8 @@ def two_at_a_time(
     db: Database, work: Callable[[Job], Done], jobs: Sequence[Job], what: str
 ) -> list[Done]:
     """While one job is in Python, the other's queries run. Each must use a cursor of its own."""
-    with ThreadPoolExecutor(min(value_of(db, "SELECT current_setting('threads')"), 2)) as pool:
-        return list(with_progress(pool.map(work, jobs), what, len(jobs)))
+    threads = value_of(db, "SELECT current_setting('threads')")
+    return in_threads(min(threads, 2), work, jobs, what)
 
 
 def run_sql(db: Database, path: Path, **values: object) -> Database:

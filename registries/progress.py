@@ -1,6 +1,7 @@
-"""A progress bar for a step that takes a while, shown only at a terminal."""
+"""Work through items behind a progress bar, which is shown only at a terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -9,6 +10,7 @@ _PATIENCE_SECONDS = 1
 _LAYOUT = "  {desc} {bar:30} {n:,} of {total:,}, {remaining} left"
 
 Item = TypeVar("Item")
+Done = TypeVar("Done")
 
 
 def with_progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
@@ -16,3 +18,11 @@ def with_progress(items: Iterable[Item], what: str, total: int | None = None) ->
     return tqdm(
         items, what, total, leave=False, disable=None, delay=_PATIENCE_SECONDS, bar_format=_LAYOUT
     )
+
+
+def in_threads(
+    count: int, work: Callable[[Item], Done], items: Sequence[Item], what: str
+) -> list[Done]:
+    """The results come in the order of the items."""
+    with ThreadPoolExecutor(count) as pool:
+        return list(with_progress(pool.map(work, items), what, len(items)))

@@ -1,6 +1,5 @@
 """Score past years' visits with what was known before them."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 
@@ -14,7 +13,7 @@ from models.forest import predict
 from models.index import FOREST, INDEX, Lesson, train_before, with_shared_score
 from models.rules import RULES, lottery, rivals
 from models.settings import TrainingSettings
-from registries.progress import with_progress
+from registries.progress import in_threads
 
 RANKERS = (INDEX, FOREST, "logistic", *RULES, "random")
 
@@ -35,10 +34,12 @@ def backtest(
     days = tested_years(past, training)
     # Half the trees rank as well to within the backtest's precision, and never flatter the index.
     lighter = replace(training, model=replace(training.model, trees=training.model.trees // 2))
+
+    def tried(day: date) -> tuple[pd.DataFrame, Lesson | None]:
+        return _trial(past, day, lighter, taught.get(day))
+
     # Two years at a time: while one is prepared in Python, the other's trees grow.
-    with ThreadPoolExecutor(min(training.threads, 2)) as pool:
-        tried = pool.map(lambda day: _trial(past, day, lighter, taught.get(day)), days)
-        years = list(with_progress(tried, "Tested years", len(days)))
+    years = in_threads(min(training.threads, 2), tried, days, "Tested years")
     lessons = {day: lesson for day, (_, lesson) in zip(days, years, strict=True) if lesson}
     trials = [trial for trial, _ in years]
     return pd.concat(trials, ignore_index=True) if trials else pd.DataFrame(), lessons

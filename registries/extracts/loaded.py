@@ -6,22 +6,14 @@ from functools import cached_property
 from pathlib import Path
 
 from registries.checks.coverage import Span, covered_span
-from registries.checks.delivery import (
-    dated_gaps,
-    findings_gaps,
-    goes_on,
-    yearly_gaps,
-)
+from registries.checks.delivery import dated_gaps, findings_gaps, goes_on, yearly_gaps
 from registries.checks.gaps import Gap
 from registries.checks.joins import Match
 from registries.countries import Country
 from registries.database import Database
 from registries.errors import UserError
 from registries.extracts.farm_numbers import FarmNumbers
-from registries.extracts.parts import (
-    is_moved,
-    species_in,
-)
+from registries.extracts.parts import is_moved, species_in
 from registries.parsing.reading import TableReport
 from registries.parsing.vocabulary import recognise
 from registries.settings import InputSettings, TableMapping, section
@@ -105,12 +97,12 @@ class Extracts:
             counts = self.daily_counts(table, before)
             if span := covered_span(counts):
                 tail = {day: records for day, records in counts.items() if day > span.end}
-                db, day = self.db.cursor(), before or date.max
-                if len(tail) >= 10 and goes_on(db, table, span, day, max(tail)):
+                limit = before or date.max
+                if len(tail) >= 10 and goes_on(self.db.cursor(), table, span, limit, max(tail)):
                     span = replace(span, end=(covered_span(tail) or span).end)
                 stated = self._stated(table)
                 start = stated.coverage_start or span.start
-                end = min(stated.coverage_end or span.end, (before or date.max) - timedelta(1))
+                end = min(stated.coverage_end or span.end, limit - timedelta(1))
                 span = Span(start, end) if start <= end else None
             self._spans[table, before] = span
         return self._spans[table, before]

@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from registries.checks.delivery import (
-    note_presence,
-)
+from registries.checks.delivery import note_presence
 from registries.checks.joins import match_rates, match_stops, numbering_stops
 from registries.checks.results import result_stops
 from registries.countries import Country
@@ -13,12 +11,7 @@ from registries.errors import UserError
 from registries.extracts.folder import read_folder
 from registries.extracts.keys import link_holdings
 from registries.extracts.loaded import Extracts
-from registries.extracts.parts import (
-    find_parts,
-    follow_animals,
-    part_stops,
-    rows_of,
-)
+from registries.extracts.parts import find_parts, follow_animals, part_stops, rows_of
 from registries.fieldwork.reading import fieldwork_stops
 from registries.parsing.vocabulary import breed_type
 from registries.settings import InputSettings

@@ -33,10 +33,8 @@ def keepers(scope: Scope) -> pa.Table:
 def movement_features(scope: Scope) -> tuple[Columns, Series]:
     holdings, window = scope.holdings, scope.window
     census = Census(holdings, window.as_of, scope.species)
-    with (
-        _ONE_AT_A_TIME,
-        ThreadPoolExecutor(1) as aside,
-    ):  # compiled loops use the core that queries leave idle
+    # Compiled loops use the core that queries leave idle.
+    with _ONE_AT_A_TIME, ThreadPoolExecutor(1) as aside:
         network = aside.submit(network_features, scope.fetch(_SQL / "moves.sql"), holdings)
         rates, notifications, breeds, reasons = _query_in_parts(scope, census, aside)
     by_event = spread(notifications, holdings)
