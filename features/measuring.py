@@ -90,20 +90,20 @@ def _population(scope: Scope) -> pd.DataFrame:
 
 
 def _measured(scope: Scope, holdings: pd.DataFrame, visits: pd.DataFrame | None) -> Snapshot:
-    species, series = scope.species, Series()
+    species, series, moves = scope.species, Series(), None
     columns, covered = farm_features(scope)
     if visits is not None:
         history, covered["inspections"] = inspection_features(scope)
         columns |= history
     _, movement_features = _BY_KIND_OF_MOVEMENT.get(species.moves, (None, None))
     if movement_features and scope.has(MOVEMENTS):
-        moved, series = movement_features(scope)
+        moved, series, moves = movement_features(scope)
         if species.name not in WITH_OWN_TABLE:
             moved, series = in_general_words(moved, series)
         if not species.monthly_title:  # a chart must say what it shows
             series = replace(series, months=None)
         columns, covered[MOVEMENTS] = columns | moved, scope.window.years is not None
-    records, unfair = history_features(scope, columns, visits)
+    records, unfair = history_features(scope, columns, visits, moves)
     columns |= records
     snapshot = _assembled(scope, holdings, columns, pd.DataFrame(covered, holdings.index), series)
     for part in unknowns(scope, holdings["canton"]):

@@ -1,5 +1,6 @@
 """What all queries of one snapshot are about: a species, a span of time and some holdings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +9,6 @@ import pyarrow as pa
 
 from features.columns import Columns, spread
 from features.declaration import MOVEMENTS, PERCENTILES, Feature
-from features.network.declarations import TRADE_DAYS
 from features.settings import FeatureSettings
 from features.window import Window
 from registries.database import Database, fetch_sql, run_sql
@@ -43,6 +43,11 @@ class Scope:
         needs = (need.rpartition(".") for need in feature.needs)
         return all(self.has(table or feature.table, column) for table, _, column in needs)
 
+    def lives(self, at: np.ndarray) -> Iterator[np.ndarray]:
+        """The events of the animals that matter to the window, as `History.lives` gives them."""
+        history = self.extracts.histories[self.species.name]
+        return history.lives(self.species, self.window.start, self.window.as_of, at)
+
     def run(self, query: Path, **values: object) -> Database:
         return run_sql(self.db, query, **self._values | values)
 
@@ -57,9 +62,5 @@ class Scope:
         return self.window.values | {
             "species": self.species.name,
             "days_to_notify": self.species.days_to_notify,
-            "days_to_notify_birth": self.species.days_to_notify_birth,
             "quantiles": [percentile / 100 for percentile in PERCENTILES],
-            "calf_days": self.species.suckling_days,
-            "young_days": self.species.growing_days,
-            "trade_days": TRADE_DAYS,
         }

@@ -35,10 +35,18 @@ class Window:
         return Window(self.as_of, self.start, covered, days / 365.25 if days > 0 else None)
 
     @property
+    def year_ago(self) -> date:
+        return add_months(self.as_of, -12)
+
+    @property
+    def last_year(self) -> date:
+        """Where the covered part of the last 12 months begins."""
+        return max(self.year_ago, self.covered)
+
+    @property
     def values(self) -> dict[str, object]:
         """What the SQL files bind."""
-        year_ago = add_months(self.as_of, -12)
-        return vars(self) | {"last_year": max(year_ago, self.covered), "year_ago": year_ago}
+        return vars(self) | {"last_year": self.last_year, "year_ago": self.year_ago}
 
 
 def window_before(as_of: date, years: int) -> Window:

@@ -1,6 +1,7 @@
 """Open DuckDB offline, and run named SQL files on it."""
 
 import glob
+import math
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -30,13 +31,23 @@ def connect(spill: Path, memory_mb: int = 2200, threads: int | None = None) -> D
     return db
 
 
-@contextmanager
-def scratch_folder(db: Database) -> Iterator[Path]:
+def spill_folder(db: Database) -> Path:
     """Copies of confidential records go where the database spills, which its owner cleans up."""
     spill = Path(value_of(db, "SELECT current_setting('temp_directory')"))
     spill.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=spill) as folder:
+    return spill
+
+
+@contextmanager
+def scratch_folder(db: Database) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(dir=spill_folder(db)) as folder:
         yield Path(folder)
+
+
+def part_count(db: Database, rows: int, bytes_per_row: int) -> int:
+    """Into how many parts to cut work that cannot spill, for it to fit the memory limit."""
+    limit = value_of(db, "SELECT parse_formatted_bytes(current_setting('memory_limit'))")
+    return max(1, math.ceil(rows * bytes_per_row / limit))
 
 
 def two_at_a_time(

@@ -7,12 +7,16 @@ from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
+import pandas as pd
+
 from features.fitting.fit import apply_fit, fit_features
 from features.measuring import Day
 from features.settings import FeatureSettings
 from pipelines.loading import open_extracts
 from pipelines.settings import Settings
-from registries.species import species_named
+from registries.histories.history import ANYWHERE
+from registries.species import CATTLE, species_named
+from registries.tables import EVENTS
 
 
 def write(folder, **tables):
@@ -37,6 +41,13 @@ def extracts(**tables):
 
 def holdings(names, species="cattle"):
     return [("holding_id", "canton", "species"), *((name, "BE", species) for name in names)]
+
+
+def cattle_events(loaded):
+    """Of all time, as a frame, each `kind` by its name."""
+    pieces = loaded.histories["cattle"].lives(CATTLE, date.min, date.max, ANYWHERE)
+    events = pd.concat(map(pd.DataFrame, pieces))
+    return events.assign(kind=[EVENTS[kind] for kind in events["kind"]])
 
 
 def features(as_of, species="cattle", settings=None, **tables):

@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.special import expit
 
 from features.columns import Columns
-from features.declaration import MOVEMENTS
 from features.farm.indicators import indicator_rows, without_farm_numbers
 from features.history.declarations import HALF_LIVES
 from features.history.judged import excess_log_odds
@@ -30,7 +29,7 @@ _AS_RECORDED = (
 
 
 def history_features(
-    scope: Scope, measured: Columns, visits: pd.DataFrame | None
+    scope: Scope, measured: Columns, visits: pd.DataFrame | None, moves: np.ndarray | None
 ) -> tuple[Columns, frozenset[str]]:
     """The features, and those of the `measured` ones in which inspectors' strictness remains."""
     columns, unfair = Columns(), set()
@@ -44,9 +43,8 @@ def history_features(
         places = scope.fetch(_SQL / "places.sql").to_pandas()
         if places["lat"].notna().any():
             columns["neighbours_record"] = neighbours_record(own, places)
-        if scope.has(MOVEMENTS):
-            pairs = scope.fetch(_SQL / f"partners_{scope.species.moves}.sql").to_pandas()
-            columns["partners_record"] = partners_record(own, pairs, scope.holdings)
+        if moves is not None:
+            columns["partners_record"] = partners_record(own, moves, scope.holdings)
         if visits["strictness"].any():
             unfair |= {name for name in measured if name.startswith(_AS_RECORDED)}
     if any(name.startswith("indicator_") for name in measured):

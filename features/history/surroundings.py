@@ -1,7 +1,7 @@
 """Violations at other holdings, against those expected of their year and inspectors.
 
-Follow-ups and visits on suspicion do not count.
- A figure is pooled over enough holdings to expose none.
+Follow-ups and visits on suspicion do not count. A figure is pooled over enough holdings to
+expose none.
 """
 
 import numpy as np
@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 from scipy.special import expit
 
 from features.history.declarations import NEIGHBOURS
+from features.network.moves import partners
 
 _HALF_LIFE = 1.5
 _LEAST_HOLDINGS = 5
@@ -30,11 +31,14 @@ def neighbours_record(visits: pd.DataFrame, places: pd.DataFrame) -> np.ndarray:
     return record
 
 
-def partners_record(visits: pd.DataFrame, pairs: pd.DataFrame, holdings: np.ndarray) -> np.ndarray:
-    """`pairs` has one row per `holding` and `partner`, in order."""
-    partners = pairs.merge(_tallies(visits).reset_index(names="partner")).groupby("holding")
-    sums = partners[_SUMS].sum()[partners.size() >= _LEAST_HOLDINGS].reindex(holdings)
-    return _against_expected(*sums.to_numpy(float).T)
+def partners_record(visits: pd.DataFrame, moves: np.ndarray, holdings: np.ndarray) -> np.ndarray:
+    """For each of the `holdings`, over the visited ones that it traded with."""
+    others, (holding, partner) = _tallies(visits), partners(moves, holdings)
+    row = others.index.get_indexer(partner)
+    holding, row, size = holding[row >= 0], row[row >= 0], holdings.max(initial=0) + 1
+    sums = (np.bincount(holding, others[name].to_numpy()[row], size) for name in _SUMS)
+    enough = np.bincount(holding, minlength=size) >= _LEAST_HOLDINGS
+    return np.where(enough, _against_expected(*sums), np.nan)[holdings]
 
 
 def _tallies(visits: pd.DataFrame) -> pd.DataFrame:

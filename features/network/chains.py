@@ -2,20 +2,22 @@
 
 import numba
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 
 from features.columns import Columns
+from features.network.declarations import TRADE_DAYS
+from features.network.moves import distinct
 
 _WORDS = 16  # holdings are followed 1,024 at a time, one bit each, so memory stays linear
 _FIRST_OF_EACH_BYTE = np.uint64(0x0101010101010101)
 
 
-def network_features(moves: pa.Table, holdings: np.ndarray) -> Columns:
-    """`moves` has one row per origin, destination and day."""
-    origin, destination, day = (moves[c].to_numpy() for c in ("origin", "destination", "day"))
-    size = int(max(array.max(initial=0) for array in (origin, destination, holdings))) + 1
-    pairs = pd.unique(origin.astype(np.int64) * size + destination)
+def network_features(moves: np.ndarray, holdings: np.ndarray) -> Columns:
+    moves = moves[moves["day"] >= -TRADE_DAYS]
+    size = int(max(a.max(initial=0) for a in (moves["origin"], moves["destination"], holdings))) + 1
+    pair = moves["origin"].astype(np.int64) * size + moves["destination"]
+    pairs = distinct(pair)
+    day, pair = np.divmod(distinct(moves["day"].astype(np.int64) * size**2 + pair), size**2)
+    origin, destination = np.divmod(pair, size)
     measures = {
         "suppliers": np.bincount(pairs % size, minlength=size)[holdings],
         "buyers": np.bincount(pairs // size, minlength=size)[holdings],

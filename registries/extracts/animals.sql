@@ -4,7 +4,7 @@ CREATE TYPE breed_use AS ENUM ('dairy', 'beef', 'dual');
 
 CREATE TABLE animals AS
 SELECT
-    animal_id AS animal, species, sex, born_on, breed,
+    animal_id AS animal, species, sex = 'female' AS female, born_on, breed_number AS breed,
     breed_type::breed_use AS breed_type, usual_type::breed_use AS usual_type,
     coalesce(name, if($named, false, NULL)) AS real_name, dam_id AS dam
 FROM raw_animals LEFT JOIN breed_types USING (breed);

@@ -15,7 +15,7 @@ CREATE OR REPLACE MACRO bare_tag(id) AS
 -- One `hash` lets differences in every eighth character cancel out. The second sees the characters
 -- shifted by four, so two numbers would have to collide in both. MD5 costs ten times as much.
 CREATE OR REPLACE MACRO animal_key(id) AS
-    CASE WHEN id IS NOT NULL THEN xor(hash(bare_tag(id)), hash(hash('tag:' || bare_tag(id)))) END;
+    CASE WHEN id IS NOT NULL THEN xor(hash(bare_tag(id)), hash(hash(concat('tag:', bare_tag(id))))) END;
 
 -- A holding's number in a list that someone typed, where zeros and capitals may differ.
 CREATE OR REPLACE MACRO loose_number(id) AS lower(ltrim(trim(id), '0'));

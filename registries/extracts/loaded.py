@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from registries.checks.coverage import Span, covered_span
 from registries.checks.delivery import dated_gaps, findings_gaps, goes_on, yearly_gaps
@@ -19,6 +20,9 @@ from registries.parsing.vocabulary import recognise
 from registries.settings import InputSettings, TableMapping, section
 from registries.species import MOVEMENT_TABLES, Species, table_and_species
 from registries.tables import DATED_TABLES, TABLES, YEARLY_TABLES
+
+if TYPE_CHECKING:
+    from registries.histories.history import History
 
 STALE_AFTER_DAYS = dict.fromkeys(MOVEMENT_TABLES, 31) | {"inspections": 366}
 
@@ -49,6 +53,7 @@ class Extracts:
     matches: list[Match]
     unread: list[str]  # files and sheets that look like data and belong to no table
     country: Country
+    histories: dict[str, "History"]  # by species
     contradictions: dict[str, int]  # in the animals' histories, by the rule that settled them
     parts: list[str]  # of the shared tables, one per species; they are judged as tables are
     _spans: dict[tuple[str, date | None], Span | None] = field(default_factory=dict)

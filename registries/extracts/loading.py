@@ -69,7 +69,7 @@ def survey_extracts(
     )
     for name in TABLES:
         db.execute(f"DROP TABLE IF EXISTS raw_{name}")
-    contradictions = follow_animals(db, read.reports, parts, settings)
+    histories, contradictions = follow_animals(db, read.reports, parts, settings)
     found = Extracts(
         db,
         read.files,
@@ -79,6 +79,7 @@ def survey_extracts(
         matches,
         read.unread,
         read.country,
+        histories,
         contradictions,
         parts,
     )
@@ -97,10 +98,10 @@ def _count_days(db: Database, dated: dict[str, str]) -> None:
 
 
 def _type_breeds(db: Database, country: Country) -> None:
-    query = "SELECT DISTINCT breed FROM raw_animals WHERE breed_type IS NULL AND breed IS NOT NULL"
-    types = {breed: breed_type(breed, country) for (breed,) in db.execute(query).fetchall()}
+    breeds = db.execute("SELECT DISTINCT breed FROM raw_animals WHERE breed IS NOT NULL").fetchall()
+    types = {breed: breed_type(breed, country) for (breed,) in breeds}
     db.execute(
-        "CREATE TABLE breed_types AS "
-        "SELECT unnest(?::VARCHAR[]) AS breed, unnest(?::VARCHAR[]) AS usual_type",
+        "CREATE TABLE breed_types AS SELECT *, row_number() OVER ()::INTEGER AS breed_number "
+        "FROM (SELECT unnest(?::VARCHAR[]) AS breed, unnest(?::VARCHAR[]) AS usual_type)",
         [list(types), list(types.values())],
     )

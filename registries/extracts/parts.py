@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from registries.database import Database, literal
 from registries.errors import UserError
@@ -17,6 +18,9 @@ from registries.species import (
     part_of,
     table_and_species,
 )
+
+if TYPE_CHECKING:
+    from registries.histories.history import History
 
 _OWN_TABLES = {"cattle_events": "cattle", "cattle_stays": "cattle", "pig_transports": "pigs"}
 
@@ -68,13 +72,13 @@ def species_in(part: str, settings: InputSettings) -> Species:
 
 def follow_animals(
     db: Database, reports: dict[str, TableReport], parts: list[str], settings: InputSettings
-) -> dict[str, int]:
+) -> tuple[dict[str, "History"], dict[str, int]]:
     kinds = {kind.name: kind for kind in (species_in(part, settings) for part in parts)}
     if reports.keys() & {"cattle_events", "cattle_stays"}:
         kinds[CATTLE.name] = CATTLE
     events = {k: rows_of(k.movement_table or "") for k in kinds.values() if k.moves == "singly"}
     if not events:
-        return {}
-    from registries.histories.following import build_histories  # numba is slow to import
+        return {}, {}
+    from registries.histories.building import build_histories  # numba is slow to import
 
     return build_histories(db, events)

@@ -1,8 +1,6 @@
 -- `herd`: one row per animal of the species, compact, with the day on which it became known that
 -- she had first given birth. A row of `animals` that names no known species may be of any.
-CREATE TYPE breed_name AS ENUM (SELECT DISTINCT breed FROM animals WHERE breed IS NOT NULL);
-
-CREATE TABLE herd AS
+CREATE OR REPLACE TABLE herd AS
 WITH named AS NOT MATERIALIZED (FROM animals WHERE species = $species),
 unnamed AS NOT MATERIALIZED (FROM animals ANTI JOIN named USING (animal) WHERE species IS NULL),
 own AS NOT MATERIALIZED (
@@ -23,9 +21,7 @@ calvings AS (
     GROUP BY ALL
 )
 SELECT
-    animal, born_on, calved_on, real_name,
-    sex = 'female' AS female,
-    breed::breed_name AS breed,
-    coalesce(breed_type, if($species = 'cattle', usual_type, NULL)) AS breed_type
+    animal, born_on AS born, calved_on AS calved, real_name, female, breed,
+    enum_code(coalesce(breed_type, if($species = 'cattle', usual_type, NULL))) AS breed_type
 FROM own
 LEFT JOIN calvings USING (animal);

@@ -16,6 +16,7 @@ from registries.routes.lorries import new_pairs
 from registries.routes.saving import save_rows
 from registries.settings import InputSettings
 from registries.tables import TRAVEL_TIMES
+from tests.tables import cattle_events
 
 KEY = "a key that nobody will guess"
 VISITS = "holding_id,species,inspected_on,violation,kind\nH1,cattle,2020-01-01,no,routine\n"
@@ -79,12 +80,15 @@ def test_pseudonyms_agree_across_tables_and_hide_the_rest(db, folder, tmp_path):
     assert read_codebook(codebook) == {expected: "0012"}
     handed_over = "".join(path.read_text() for path in out.iterdir()).lower()
     assert not [w for w in ("muster", "bella", "ch120", "600123", "791234567") if w in handed_over]
-    assert load_extracts(db, out, InputSettings(), ()).has("indicators", "dose")
-    assert db.execute(
-        "SELECT holding_id, east, north, real_name, head_count FROM history JOIN herd "
-        "USING (animal) JOIN holdings USING (holding) JOIN livestock USING (holding)"
-    ).fetchall() == [(expected, 2_600_500, 1_200_500, True, 10)]
-    assert db.execute("SELECT count_if(real_name) FROM herd").fetchall() == [(1,)]
+    loaded = load_extracts(db, out, InputSettings(), ())
+    assert loaded.has("indicators", "dose")
+    [(holding, real_name)] = cattle_events(loaded)[["holding", "real_name"]].to_numpy().tolist()
+    assert real_name == 1
+    query = (
+        "SELECT holding_id, east, north, head_count FROM holdings JOIN livestock USING (holding)"
+    )
+    found = db.execute(f"{query} WHERE holding = ?", [holding]).fetchall()
+    assert found == [(expected, 2_600_500, 1_200_500, 10)]
 
 
 @pytest.mark.parametrize(

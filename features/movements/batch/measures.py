@@ -8,6 +8,7 @@ import pyarrow as pa
 from features.columns import Columns, counts_of, spread
 from features.movements.series import MONTHS, Series, shown_months, year_profile
 from features.network.chains import network_features
+from features.network.moves import MOVE
 from features.scope import Scope
 from registries.species import table_and_species
 
@@ -20,10 +21,12 @@ def keepers(scope: Scope) -> pa.Table:
     return scope.fetch(_SQL / "keepers.sql")
 
 
-def movement_features(scope: Scope) -> tuple[Columns, Series]:
+def movement_features(scope: Scope) -> tuple[Columns, Series, np.ndarray]:
+    """Also returns the moves of the window."""
     holdings, window = scope.holdings, scope.window
     inflow = scope.fetch(_SQL / "inflow.sql")
-    columns = spread(inflow, holdings) | network_features(scope.fetch(_SQL / "moves.sql"), holdings)
+    moves = np.rec.fromarrays(scope.fetch(_SQL / "moves.sql").columns, MOVE)
+    columns = spread(inflow, holdings) | network_features(moves, holdings)
     outflow = scope.columns(_SQL / "outflow.sql") | scope.columns(_SQL / "journeys.sql")
     for name in ("pigs_out_per_year", "loads_out_per_year"):
         outflow[name] = np.nan_to_num(outflow[name])
@@ -39,7 +42,8 @@ def movement_features(scope: Scope) -> tuple[Columns, Series]:
         outflow = {n: np.full(len(holdings), np.nan) for n in (*outflow, "buyers", "chain_out")}
         profiles["pigs_out"][:] = np.nan
     months = shown_months(arriving + leaving, window)
-    return columns | outflow, Series(counts_of(inflow, holdings), profiles, months, partial)
+    series = Series(counts_of(inflow, holdings), profiles, months, partial)
+    return columns | outflow, series, moves
 
 
 def _monthly_flows(scope: Scope) -> np.ndarray:

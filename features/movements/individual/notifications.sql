@@ -1,14 +1,10 @@
--- One row per holding and kind of event.
+-- One row per holding and kind of event, from its `tally_by_kind`.
 SELECT
     holding,
     event,
-    count_if(event_date >= $covered) / $years AS "{event}_per_year",
-    ratio(count_if(coalesce(event_date - born_on > $young_days AND cow_since > event_date, false)), count(female))
-        AS "{event}_heifer_share",
-    ratio(count_if(coalesce(cow_since <= event_date, false)), count(female)) AS "{event}_cow_share",
-    quantile_cont(if(event IN ('birth', 'stillbirth'), NULL, (event_date - born_on)::INTEGER), $quantiles)
-        AS "{event}_age_p{percentile}",
-    quantile_cont(delay, $quantiles) AS "{event}_delay_p{percentile}"
-FROM recent
-WHERE event_date >= $start
-GROUP BY holding, event;
+    covered / $years AS "{event}_per_year",
+    ratio(heifers, sexed) AS "{event}_heifer_share",
+    ratio(cows, sexed) AS "{event}_cow_share",
+    ages AS "{event}_age_p{percentile}",
+    delays AS "{event}_delay_p{percentile}"
+FROM tally_by_kind;

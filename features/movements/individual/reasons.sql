@@ -1,13 +1,11 @@
--- One row per holding and reason for a departure. No reason is a row too.
+-- One row per holding and reason for its `departures`. No reason is a row too.
 WITH counts AS (
-    SELECT holding, reason, count(*) AS departures
-    FROM recent
-    WHERE event = 'departure' AND event_date >= $start
-    GROUP BY ALL
+    SELECT holding, ($reasons::VARCHAR[])[number + 1] AS reason, departures
+    FROM (SELECT holding, reason AS number, count(*) AS departures FROM departures GROUP BY ALL)
 )
 SELECT
     holding,
-    reason::VARCHAR AS reason,
+    reason,
     departures / sum(departures) OVER farm AS "left_for_{reason}",
     sum(if(reason IS NULL, 0, departures)) OVER farm / sum(departures) OVER farm AS reason_given_share
 FROM counts

@@ -5,13 +5,14 @@ import random
 import statistics
 from datetime import date, timedelta
 
+import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from features.network.chains import network_features
+from features.network.moves import MOVE
 from tests.tables import extracts, features, fitted, holdings
 
 FARMS = "ABCDE"
@@ -111,8 +112,7 @@ def test_named_cattle_features_equal_the_plain_implementation(seed):
 @given(st.sets(st.tuples(st.integers(0, 7), st.integers(0, 7), st.integers(-3, -1)), max_size=25))
 def test_contact_chains_equal_a_plain_search(moves):
     moves = [move for move in moves if move[0] != move[1]]
-    frame = pd.DataFrame(moves, columns=["origin", "destination", "day"], dtype="int32")
-    found = pd.DataFrame(network_features(pa.table(frame), pd.RangeIndex(8).to_numpy()))
+    found = pd.DataFrame(network_features(np.array(moves * 2, MOVE), np.arange(8)))
     assert found.to_dict("records") == [plain_network(moves, farm) for farm in range(8)]
 
 
@@ -190,7 +190,8 @@ def test_french_herds_animal_years(reference_data):
 def test_work_cut_into_many_parts_gives_the_same_features(monkeypatch):
     rows = [HEADER, *(event for life in lives(1) for event in life)]
     whole = features(AS_OF, holdings=holdings(FARMS), cattle_events=rows)
-    monkeypatch.setattr("registries.histories.following.part_count", lambda *_, **__: 23)
+    monkeypatch.setattr("registries.histories.building.part_count", lambda *_, **__: 23)
     monkeypatch.setattr("features.movements.individual.measures.part_count", lambda *_, **__: 3)
+    monkeypatch.setattr("registries.histories.history._ANIMALS_AT_ONCE", 2)
     cut = features(AS_OF, holdings=holdings(FARMS), cattle_events=rows)
     pd.testing.assert_frame_equal(whole, cut, check_exact=True)

@@ -6,16 +6,19 @@ from dataclasses import asdict
 from datetime import date, timedelta
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from features.inspections.known import gather_visits
 from pipelines.settings import load_settings
+from registries import tables
 from registries.checks.coverage import Span, ThinMonth, covered_span, thin_months
 from registries.errors import UserError
 from registries.extracts.loading import load_extracts
 from registries.extracts.quality import assess_quality
 from registries.extracts.rejects import rejected_rows, write_rejects
 from registries.reference import reference_page
+from tests.tables import cattle_events
 
 DOCS = Path(__file__).parents[3] / "docs/reference"
 VISITS = "holding_id,species,inspected_on,violation\n"
@@ -82,14 +85,18 @@ def test_stays_become_events_of_the_same_animal(load):
         animals="animal_id,breed,name\nCH 120.1234.5678.9,HOLSTEIN,Bella\nB,Yak,4711\nC,,\n",
         cattle_stays="animal_id,holding_id,arrived_on,left_on\nch120123456789,Z,2020-01-01,2020-02-01\n",
     )
-    assert rows(
-        found, "SELECT event, holding, breed_type FROM history JOIN herd USING (animal)"
-    ) == [
-        ("arrival", 3, "dairy"),
-        ("departure", 3, "dairy"),
-    ]
-    assert rows(found, "SELECT real_name FROM herd") == [(False,), (False,), (True,)]
+    events = cattle_events(found)[["kind", "holding", "breed_type", "real_name"]]
+    dairy = 0
+    assert events.to_numpy().tolist() == [["arrival", 3, dairy, 1], ["departure", 3, dairy, 1]]
     assert found.has("cattle_events") and not found.has("cattle_events", "notified_on")
+
+
+def test_a_number_or_an_empty_cell_is_no_real_name(load):
+    found = load(
+        animals="animal_id,name\nA,Bella\nB,4711\nC,\n",
+        cattle_stays="animal_id,holding_id,arrived_on\nA,Z,2020-01-01\nB,Z,2020-01-02\nC,Z,2020-01-03\n",
+    )
+    assert cattle_events(found).sort_values("day")["real_name"].tolist() == [1, 0, 0]
 
 
 def test_all_reasons_to_stop_come_in_one_go(load):
@@ -137,7 +144,6 @@ def test_quality_and_rejects_name_nobody(load, tmp_path):
         holdings="holding_id,canton\nSECRET,BE\nSECRET,BE\n",
         cattle_events=EVENTS + "A,SECRET,birth,2020-01-05,\n",
     )
-    found.db.execute("DROP TABLE history; DROP TABLE herd")
     found.db.execute("UPDATE rejects SET file = ' =1+1.csv'")
     quality = assess_quality(found, date(2020, 2, 1))
     write_rejects(rejected_rows(found), tmp_path / "rejects.csv")
@@ -197,7 +203,8 @@ def test_french_stays_load_by_the_documented_mapping(db, folder, reference_data)
     (extracts / "farmrisk.toml").write_text(next(block for block in blocks if "mvt" in block))
     found = load_extracts(db, extracts, load_settings(None, extracts).input, ("holdings",))
     assert found.reports["cattle_stays"].rows_used == 18_082
-    assert dict(rows(found, "SELECT event, count(*) FROM history GROUP BY event")) == {
+    [(notifications, _)] = found.histories["cattle"].parts
+    assert Counter(tables.EVENTS[kind] for kind in np.load(notifications)["kind"]) == {
         "birth": 12_842,
         "arrival": 3_048 + 2_192,
         "departure": 3_356 + 2_096 + 1,

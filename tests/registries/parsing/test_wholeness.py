@@ -10,6 +10,7 @@ import xlsxwriter
 from registries.errors import UserError
 from registries.extracts.loading import load_extracts
 from registries.settings import InputSettings, TableMapping
+from tests.tables import cattle_events
 
 HEADER = "holding_id,species,inspected_on,violation,kind\n"
 MANY = HEADER + "".join(
@@ -130,7 +131,7 @@ def test_an_animal_stays_one_when_a_part_lost_its_zeros(load):
         cattle_events="animal_id,holding_id,event,event_date\n0123,H1,birth,2020-01-01\n"
         "123,H1,death,2020-02-01\n1230,H1,birth,2020-02-01\n"
     )
-    assert rows(found, "SELECT count(DISTINCT animal) FROM history") == [(2,)]
+    assert cattle_events(found)["animal"].nunique() == 2
 
 
 def test_with_two_digit_years_no_holding_closes_before_it_opens(load):
