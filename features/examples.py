@@ -1,6 +1,6 @@
 """What a model learns from: past snapshots, each with the visits of the 12 months after it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache, partial
 from itertools import takewhile
@@ -36,13 +36,16 @@ class Past:
     as_of: date
     snapshots: dict[date, Snapshot]  # at anniversaries, oldest first: of the holdings visited next
     visits: dict[date, pd.DataFrame]  # `judged_visits` of all species, as known before each day
+    _years: dict[tuple[date, date], pd.DataFrame] = field(default_factory=dict, init=False)
 
     def year_from(self, day: date, known_by: date) -> pd.DataFrame:
         """The visits to learn from in the 12 months from `day`. `row` is the snapshot's."""
-        snapshot, visits = self.snapshots[day], self._of_all_species(day, known_by)
-        visits = visits[visits["species"] == snapshot.species.name]
-        rows = snapshot.holding_ids.get_indexer(visits["holding_id"])
-        return visits.assign(row=rows, as_of=day)[rows >= 0]
+        if (day, known_by) not in self._years:
+            snapshot, visits = self.snapshots[day], self._of_all_species(day, known_by)
+            visits = visits[visits["species"] == snapshot.species.name]
+            rows = snapshot.holding_ids.get_indexer(visits["holding_id"])
+            self._years[day, known_by] = visits.assign(row=rows, as_of=day)[rows >= 0]
+        return self._years[day, known_by].copy(deep=False)
 
     def before(self, day: date, half_life: float) -> TrainingRows | None:
         """What was known before `day`. A visit has the paper's weight: less if it was announced,

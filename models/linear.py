@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numba
 import numpy as np
 import pandas as pd
 from scipy.special import logit, ndtri
@@ -38,7 +39,7 @@ class Linear(NamedTuple):
     def shares(self, matrix: np.ndarray) -> Iterator[np.ndarray]:
         """Feature by feature. They are this part's SHAP values."""
         for values, knots, effects, missing in zip(matrix.T.copy(), *self, strict=True):
-            yield np.where(np.isnan(values), missing, np.interp(values, knots, effects))
+            yield _between_knots(values, knots, effects, missing)
 
     def total(self, matrix: np.ndarray) -> np.ndarray:
         return sum(self.shares(matrix), np.zeros(len(matrix)))
@@ -111,6 +112,28 @@ class LinearFit:
         return Linear(knots, effects, missing)
 
 
+@numba.njit(cache=True, nogil=True)
+def _between_knots(
+    values: np.ndarray, knots: np.ndarray, at_knots: np.ndarray, missing: float
+) -> np.ndarray:
+    """As `np.interp`, but with a search that takes the same steps for every value."""
+    slopes, last = np.zeros(len(knots)), 0
+    while last + 1 < len(knots) and knots[last] < knots[last + 1]:
+        slopes[last] = (at_knots[last + 1] - at_knots[last]) / (knots[last + 1] - knots[last])
+        last += 1
+    below, found = np.zeros(len(values), np.uint32), np.empty(len(values))
+    span = last + 1
+    while span > 1:
+        half = np.uint32(span // 2)
+        for row in range(len(values)):
+            below[row] += half * (knots[below[row] + half] <= values[row])
+        span -= half
+    for row, knot in enumerate(below):
+        effect = slopes[knot] * max(values[row] - knots[knot], 0) + at_knots[knot]
+        found[row] = missing if np.isnan(values[row]) else effect
+    return found
+
+
 def _filled(values: np.ndarray) -> np.ndarray:
     return values[np.minimum(np.arange(MOST_CATEGORIES), len(values) - 1)].astype(float)
 
@@ -124,7 +147,7 @@ def _design(examples: Examples) -> tuple[list[np.ndarray], list[_Column], np.nda
     ):
         gaps = np.isnan(own)
         if levels := encoding.categories.get(name):
-            knots, terms = np.arange(len(levels)), [f"is {level}" for level in levels]
+            knots, terms = np.arange(len(levels), dtype=float), [f"is {level}" for level in levels]
             shapes = dict(zip(terms, np.eye(len(levels)), strict=True))
         else:
             knots, scores = _evened(own[~gaps])
@@ -132,7 +155,7 @@ def _design(examples: Examples) -> tuple[list[np.ndarray], list[_Column], np.nda
         all_knots.append(knots)
         for term, at_knots in shapes.items():
             columns.append(_Column(feature, (name, term), at_knots, 0))
-            values.append(np.where(gaps, 0, np.interp(own, knots, at_knots)).astype(np.float32))
+            values.append(_between_knots(own, knots, at_knots, 0.0).astype(np.float32))
         if gaps.any() and gaps.tobytes() not in gaps_seen:  # features often go missing together
             gaps_seen.add(gaps.tobytes())
             columns.append(_Column(feature, (name, "missing"), np.zeros(len(knots)), 1))

@@ -70,7 +70,8 @@ def audit(
     today: pd.DataFrame, trials: pd.DataFrame, ranker: str, seed: int
 ) -> dict[str, dict[str, GroupAudit | None]]:
     """By dimension and group; None if it is too small. `today` has the groups and `score`."""
-    today = today.assign(listed=_listed(today.reset_index(), "score", ["canton"], seed))
+    today = _shuffled(today.reset_index(), seed)
+    today = today.assign(listed=_listed(today, "score", ["canton"]))
     trials = _with_listed(trials, ranker, seed)
 
     def of_group(members: pd.DataFrame, tested: pd.DataFrame) -> GroupAudit | None:
@@ -108,8 +109,8 @@ def stability(
     fitted: Fitted, matrix: np.ndarray, today: pd.DataFrame, training: TrainingSettings
 ) -> Stability:
     """How much of today's top tenth stays there when the training holdings are drawn again."""
-    farms = today.reset_index()
-    listed = _listed(farms, "score", ["canton"], training.seed)
+    farms = _shuffled(today.reset_index(), training.seed)
+    listed = _listed(farms, "score", ["canton"])
     trees, again = max(training.model.trees // _RESAMPLES, 10), []
     holdings = fitted.examples.holdings[fitted.examples.visits["row"]]
     for resample in range(_RESAMPLES):
@@ -117,16 +118,20 @@ def stability(
         copies = np.bincount(random.integers(n, size=n), minlength=n)[holdings]
         seed = int(random.integers(2**31))
         other = fitted.resampled(copies, trees, replace(training, seed=seed))
-        farms["resampled"] = other.score(matrix, training.threads)
-        again.append(_listed(farms, "resampled", ["canton"], training.seed)[listed])
+        farms["resampled"] = other.score(matrix, training.threads)[farms.index]
+        again.append(_listed(farms, "resampled", ["canton"])[listed])
     return Stability(trees, np.mean(again, axis=1).tolist(), float(np.all(again, axis=0).mean()))
 
 
-def _listed(farms: pd.DataFrame, score: str, within: list[str], seed: int) -> np.ndarray:
-    shuffled = farms.iloc[np.argsort(lottery(farms["holding_id"], seed, "ties"))]
+def _shuffled(farms: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """In the order that breaks ties."""
+    return farms.iloc[np.argsort(lottery(farms["holding_id"], seed, "ties"))]
+
+
+def _listed(shuffled: pd.DataFrame, score: str, within: list[str]) -> pd.Series:
     lists = shuffled.groupby(within)[score]
     place = lists.rank(method="first", ascending=False)
-    return (place <= np.ceil(LISTED_SHARE * lists.transform("size"))).loc[farms.index].to_numpy()
+    return place <= np.ceil(LISTED_SHARE * lists.transform("size"))
 
 
 def _with_listed(trials: pd.DataFrame, ranker: str, seed: int) -> pd.DataFrame:
@@ -134,7 +139,7 @@ def _with_listed(trials: pd.DataFrame, ranker: str, seed: int) -> pd.DataFrame:
         columns = [*DIMENSIONS, "dairy", "at_risk", "listed", "risk"]
         return pd.DataFrame({name: pd.Series(dtype=bool) for name in columns})
     trials = trials.dropna(subset=ranker).astype({"dairy": bool})
-    listed = _listed(trials, ranker, ["as_of", "canton"], seed)
+    listed = _listed(_shuffled(trials, seed), ranker, ["as_of", "canton"])
     return trials.assign(listed=listed, risk=trials["risk"] if ranker in MODELS else np.nan)
 
 

@@ -86,42 +86,54 @@ def _measure(
     draws = weights.shape[1]
     sums = np.zeros((2 + len(shares), draws))
     pairs, violations = np.zeros(draws), np.zeros(draws)
+    # By draw: the stratum's clean and at-risk holdings, those above, and those of the same score.
+    totals, above, tied = np.zeros((2, draws)), np.zeros((2, draws)), np.zeros((2, draws))
     start = 0
     while start < len(score):
-        end = start
-        totals = np.zeros((2, draws))  # clean, at risk
+        end, totals[:], above[:] = start, 0, 0
         while end < len(score) and strata[end] == strata[start]:
-            for d in range(draws):
-                totals[int(at_risk[end]), d] += weights[order[end], d]
+            _add(totals, int(at_risk[end]), weights, order[end])
             end += 1
-        seen, found = np.zeros(draws), np.zeros(draws)
-        tied, hits = np.zeros(draws), np.zeros(draws)
         any_hit = False
         for i in range(start, end):
+            is_last = i + 1 == end or score[i + 1] != score[i]
             any_hit |= at_risk[i]
-            for d in range(draws):
-                tied[d] += weights[order[i], d]
-                hits[d] += at_risk[i] * weights[order[i], d]
-            if i + 1 < end and score[i + 1] == score[i]:
-                continue
-            for d in range(draws if any_hit else 0):
-                if hits[d]:
-                    clean_above = seen[d] - found[d] + (tied[d] - hits[d]) / 2
-                    sums[0, d] += hits[d] * (totals[0, d] - clean_above)
-                    sums[1, d] += hits[d] * (found[d] + hits[d]) / (seen[d] + tied[d])
-                    for k in range(len(shares)):
-                        room = shares[k] * (totals[0, d] + totals[1, d]) - seen[d]
-                        sums[2 + k, d] += hits[d] * min(max(room / tied[d], 0), 1) / shares[k]
-            for d in range(draws):
-                seen[d] += tied[d]
-                found[d] += hits[d]
-                tied[d] = hits[d] = 0
-            any_hit = False
+            alone_and_clean = is_last and not any_hit and (i == start or score[i - 1] != score[i])
+            _add(above if alone_and_clean else tied, int(at_risk[i]), weights, order[i])
+            if is_last and not alone_and_clean:
+                _credit(sums, totals, above, tied, shares)
+                for outcome in range(2):
+                    _add(above, outcome, tied, outcome)
+                tied[:], any_hit = 0, False
         for d in range(draws):
             pairs[d] += totals[0, d] * totals[1, d]
             violations[d] += totals[1, d]
         start = end
-    for k in range(len(sums)):
-        for d in range(draws):
-            sums[k, d] /= violations[d] if k else pairs[d]
+    for d in range(draws):
+        sums[0, d] /= pairs[d]
+        sums[1, d] /= violations[d]
+        for k, share in enumerate(shares):
+            sums[2 + k, d] /= share * violations[d]
     return sums
+
+
+@numba.njit(cache=True, forceinline=True)
+def _add(counts: np.ndarray, outcome: int, weights: np.ndarray, row: int) -> None:
+    for d in range(weights.shape[1]):
+        counts[outcome, d] += weights[row, d]
+
+
+@numba.njit(cache=True, error_model="numpy")
+def _credit(
+    sums: np.ndarray, totals: np.ndarray, above: np.ndarray, tied: np.ndarray, shares: np.ndarray
+) -> None:
+    """Add what the violations among the `tied` holdings give to each figure."""
+    for d in range(sums.shape[1]):
+        sums[0, d] += tied[1, d] * (totals[0, d] - above[0, d] - tied[0, d] / 2)
+    for d in range(sums.shape[1]):
+        found, clean = above[1, d] + tied[1, d], above[0, d] + tied[0, d]
+        sums[1, d] += tied[1, d] * found / max(found + clean, 1)
+    for k, share in enumerate(shares):
+        for d in range(sums.shape[1]):
+            room = share * (totals[0, d] + totals[1, d]) - (above[0, d] + above[1, d])
+            sums[2 + k, d] += tied[1, d] * min(max(room / max(tied[0, d] + tied[1, d], 1), 0), 1)

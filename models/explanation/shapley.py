@@ -14,30 +14,40 @@ agree to float32 precision on longer ones.
 import numba
 import numpy as np
 
-from models.forest import LEAF, Forest, in_chunks
+from models.forest import LEAF, Forest, in_blocks
 
 _POINTS = 6
 _BLOCK = 256
+_TREES_AT_ONCE = 16  # whose values are summed in float32, which is twice as fast
 _STEP: dict = {"cache": True, "fastmath": {"contract"}, "error_model": "numpy"}
+# One for each depth. Its fixed shape lets the compiler work on eight rows at once.
+_LEVEL = np.dtype(
+    [
+        ("taken", "f4", _BLOCK),  # 1 if the row takes the edge, and the earlier ones on its feature
+        ("product", "f4", (_POINTS, _BLOCK)),
+        ("below", "f4", (_POINTS, _BLOCK)),  # the sum over the leaves
+    ]
+)
+# An edge's factors. It scales the product by _ALWAYS, plus _IF_BEFORE for a row that takes the
+# earlier edges on its feature, plus _IF_TAKEN if it also takes this one. The last two turn the sum
+# below into the feature's share for a row that takes this edge, or only the earlier ones.
+_ALWAYS, _IF_BEFORE, _IF_TAKEN, _TAKING, _LEAVING = range(5)
 
 
 def shap_values(forest: Forest, matrix: np.ndarray, threads: int = 1) -> np.ndarray:
     """Rows by features. A row plus `forest.base_value` sums to its score."""
     points, weights = np.polynomial.legendre.leggauss(_POINTS)
     edges = _edges(forest, (points + 1) / 2, weights / 2)
-    values, levels = np.empty(matrix.shape), edges[1].max() + 1
+    values = np.empty(matrix.shape)
 
-    def explain(rows: slice) -> None:
-        own = matrix[rows]
-        block = np.zeros((own.shape[1], _BLOCK), np.float32)
-        block[:, : len(own)] = own.T
-        shares = np.zeros(block.shape)
-        taken = np.ones((levels, _BLOCK), np.float32)
-        product = np.ones((levels, _POINTS, _BLOCK), np.float32)
-        _explain(forest, edges, block, shares, taken, product, np.zeros_like(product))
-        values[rows] = shares[:, : len(own)].T / forest.trees
+    def explain(rows: slice, block: np.ndarray) -> None:
+        total = np.zeros(block[0].shape)
+        for first in range(0, forest.trees, _TREES_AT_ONCE):
+            start, *_, end = forest.roots[first : first + _TREES_AT_ONCE + 1]
+            total += _explain(forest, edges, start, end, block)
+        values[rows] = total.T[: len(values[rows])] / forest.trees
 
-    in_chunks(explain, len(matrix), threads, _BLOCK)
+    in_blocks(explain, matrix, threads, _BLOCK)
     return values
 
 
@@ -46,9 +56,7 @@ def _edges(forest: Forest, t: np.ndarray, weight: np.ndarray) -> tuple[np.ndarra
     """What the edge into each node does, whatever the row.
 
     Returns its parent, its depth, the depth of the last edge above on the same feature (0 if
-    none), and factors at each point. Factors 0 to 2 scale the product for a row that takes this
-    edge and the earlier ones on its feature, only the earlier ones, or not even those. Factors 3
-    and 4 turn the sum below into the feature's share in the first two cases; the third has none.
+    none), and its factors at each point. Those of a leaf's edge include the leaf's value.
     """
     n, right, feature, cover = forest.roots[-1], forest.right, forest.feature, forest.cover
     parent, depth, earlier = np.full(n, -1, np.int32), np.zeros(n, np.int32), np.zeros(n, np.int32)
@@ -66,13 +74,15 @@ def _edges(forest: Forest, t: np.ndarray, weight: np.ndarray) -> tuple[np.ndarra
             last = parent[last]
         earlier[node] = depth[last]
         z[node] = z[last] * cover[node] / cover[above]
+        scale = forest.value[node] if right[node] == LEAF else 1.0
         for q in range(_POINTS):
             old, new = z[last] * (1 - t[q]) + t[q], z[node] * (1 - t[q]) + t[q]
-            factors[node, 0, q] = new / old
-            factors[node, 1, q] = z[node] * (1 - t[q]) / old
-            factors[node, 2, q] = z[node] / z[last]
-            factors[node, 3, q] = weight[q] * ((1 - z[node]) / new - (1 - z[last]) / old)
-            factors[node, 4, q] = weight[q] * (-1 / (1 - t[q]) - (1 - z[last]) / old)
+            neither, before = z[node] / z[last], z[node] * (1 - t[q]) / old
+            factors[node, _ALWAYS, q] = scale * neither
+            factors[node, _IF_BEFORE, q] = scale * (before - neither)
+            factors[node, _IF_TAKEN, q] = scale * (new / old - before)
+            factors[node, _TAKING, q] = weight[q] * ((1 - z[node]) / new - (1 - z[last]) / old)
+            factors[node, _LEAVING, q] = weight[q] * (-1 / (1 - t[q]) - (1 - z[last]) / old)
     return parent, depth, earlier, factors
 
 
@@ -80,91 +90,94 @@ def _edges(forest: Forest, t: np.ndarray, weight: np.ndarray) -> tuple[np.ndarra
 def _explain(
     forest: Forest,
     edges: tuple[np.ndarray, ...],
+    start: int,
+    end: int,
     block: np.ndarray,
-    shares: np.ndarray,
-    taken: np.ndarray,
-    product: np.ndarray,
-    below: np.ndarray,
-) -> None:
-    """Add each tree's values to `shares`, by feature and row. The later arrays are by depth."""
-    roots, right, feature, threshold, missing_left, value, _ = forest
+) -> np.ndarray:
+    """The values of the trees with the nodes from `start` to `end`, summed by feature and row."""
+    _, right, feature, threshold, missing_left, _, _ = forest
     parent, depth, earlier, factors = edges
-    for node in range(roots[-1]):
-        above, d, e = parent[node], depth[node], earlier[node]
+    shares, levels = np.zeros_like(block[0]), np.zeros(depth[start:end].max() + 1, _LEVEL)
+    levels[0].taken[:] = levels[0].product[:] = 1
+    for node in range(start, end):
+        above, is_leaf = parent[node], right[node] == LEAF
         if above < 0:
             continue
+        own, upper, before = levels[depth[node]], levels[depth[above]], levels[earlier[node]]
         column, is_left = feature[above], node == above + 1
-        _take(taken, d, e, block, column, threshold[above], missing_left[above], is_left)
-        if right[node] != LEAF:
-            _descend(product, product, taken, d, e, factors, node, np.float32(1))
+        side, limit, other_way = int(missing_left[above]), threshold[above], np.float32(not is_left)
+        for r in range(_BLOCK):
+            goes_left = np.float32(block[side, column, r] <= limit)
+            own.taken[r] = before.taken[r] * abs(goes_left - other_way)
+        if not is_leaf:
+            _descend(own, upper, before, factors, node)
             continue
-        _descend(below, product, taken, d, e, factors, node, np.float32(value[node]))
-        done = node
-        while parent[done] >= 0:  # back up, for as long as this finishes a right child
-            above, d, e = parent[done], depth[done], earlier[done]
+        _ascend(shares, column, own, upper, before, factors, node, is_left, True)
+        while not is_left and parent[above] >= 0:  # a right child finishes its parent
+            done, above = above, parent[above]
+            own, upper, before = levels[depth[done]], levels[depth[above]], levels[earlier[done]]
             is_left = done == above + 1
-            _ascend(shares, feature[above], below, taken, d, e, factors, done, is_left)
-            if is_left:
-                break
-            done = above
-
-
-@numba.njit(forceinline=True, **_STEP)
-def _take(
-    taken: np.ndarray,
-    d: int,
-    e: int,
-    block: np.ndarray,
-    column: int,
-    limit: float,
-    missing_left: bool,
-    is_left: bool,
-) -> None:
-    """1 for the rows that take the edge at depth `d`, and the earlier ones on its feature."""
-    for r in range(_BLOCK):
-        x, before = block[column, r], taken[e, r]
-        goes_left = (x <= limit) | ((x != x) & missing_left)
-        taken[d, r] = before if goes_left == is_left else np.float32(0)
+            _ascend(shares, feature[above], own, upper, before, factors, done, is_left, False)
+    return shares
 
 
 @numba.njit(forceinline=True, **_STEP)
 def _descend(
-    target: np.ndarray,
-    product: np.ndarray,
-    taken: np.ndarray,
-    d: int,
-    e: int,
-    factors: np.ndarray,
-    node: int,
-    scale: float,
+    own: np.record, upper: np.record, before: np.record, factors: np.ndarray, node: int
 ) -> None:
+    always, if_before, if_taken, _, _ = _factors_of(factors, node)
     for q in range(_POINTS):
-        f0, f1 = scale * factors[node, 0, q], scale * factors[node, 1, q]
-        f2 = scale * factors[node, 2, q]
         for r in range(_BLOCK):
-            now, before = taken[d, r] > 0, taken[e, r] > 0
-            target[d, q, r] = product[d - 1, q, r] * (f0 if now else f1 if before else f2)
+            factor = always[q] + before.taken[r] * if_before[q] + own.taken[r] * if_taken[q]
+            own.product[q, r] = upper.product[q, r] * factor
 
 
 @numba.njit(forceinline=True, **_STEP)
 def _ascend(
     shares: np.ndarray,
     column: int,
-    below: np.ndarray,
-    taken: np.ndarray,
-    d: int,
-    e: int,
+    own: np.record,
+    upper: np.record,
+    before: np.record,
     factors: np.ndarray,
     node: int,
     is_left: bool,
+    is_leaf: bool,
 ) -> None:
+    """The sum below a leaf is its own product, which is never stored."""
+    always, if_before, if_taken, of_taking, of_leaving = _factors_of(factors, node)
+    keep = np.float32(not is_left)
     for r in range(_BLOCK):
+        taken, so_far = own.taken[r], before.taken[r]
         taking = leaving = np.float32(0)
         for q in range(_POINTS):
-            taking += below[d, q, r] * factors[node, 3, q]
-            leaving += below[d, q, r] * factors[node, 4, q]
-        shares[column, r] += (taking if taken[d, r] > 0 else leaving) * taken[e, r]
-    keep = np.float32(not is_left)
-    for q in range(_POINTS):
-        for r in range(_BLOCK):
-            below[d - 1, q, r] = keep * below[d - 1, q, r] + below[d, q, r]
+            factor = always[q] + so_far * if_before[q] + taken * if_taken[q]
+            below = upper.product[q, r] * factor if is_leaf else own.below[q, r]
+            taking += below * of_taking[q]
+            leaving += below * of_leaving[q]
+            upper.below[q, r] = keep * upper.below[q, r] + below
+        shares[column, r] += taking * taken + leaving * (so_far - taken)
+
+
+@numba.njit(forceinline=True, **_STEP)
+def _factors_of(factors: np.ndarray, node: int) -> tuple:
+    """As tuples, which the compiler knows that no loop changes."""
+    return (
+        _at_points(factors, node, _ALWAYS),
+        _at_points(factors, node, _IF_BEFORE),
+        _at_points(factors, node, _IF_TAKEN),
+        _at_points(factors, node, _TAKING),
+        _at_points(factors, node, _LEAVING),
+    )
+
+
+@numba.njit(forceinline=True, **_STEP)
+def _at_points(factors: np.ndarray, node: int, factor: int) -> tuple:
+    return (
+        factors[node, factor, 0],
+        factors[node, factor, 1],
+        factors[node, factor, 2],
+        factors[node, factor, 3],
+        factors[node, factor, 4],
+        factors[node, factor, 5],
+    )

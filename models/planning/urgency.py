@@ -14,17 +14,19 @@ def candidates(scores: pd.DataFrame) -> pd.DataFrame:
     lists = scores.groupby(["canton", "species"])["score"]
     size = lists.transform("size")
     urgency = (lists.rank() - 0.5) / size
-    for _, canton in scores.groupby("canton"):
-        if canton["risk"].notna().any():
-            borrowed = np.nanquantile(canton["risk"], urgency[canton.index])
-            urgency[canton.index] = np.where(canton["risk"].isna(), borrowed, canton["risk"])
+    for _, risk in scores.groupby("canton")["risk"]:
+        if risk.notna().any():
+            borrowing = risk.index[risk.isna()]
+            urgency[borrowing] = np.nanquantile(risk, urgency[borrowing])
+    urgency = scores["risk"].fillna(urgency)
     chooses = scores["standing"] != "worse"
     order = np.lexsort((scores["species"], scores["canton_rank"] / size, -urgency, ~chooses))
     best = (
-        scores.assign(chooses=chooses)
+        scores[["holding_id", "canton", "species"]]
+        .assign(chooses=chooses)
         .iloc[order]
         .drop_duplicates("holding_id")
         .set_index("holding_id")
     )
     risk = scores.groupby("holding_id")["risk"].sum(min_count=1)
-    return best[["canton", "species", "chooses"]].assign(risk=risk)
+    return best.assign(risk=risk)
