@@ -51,7 +51,7 @@ def country(visits: int, seed: int) -> float:
         holdings={key: farm for _, own in parts for key, farm in own.holdings.items()},
     )
     started = time.perf_counter()
-    book_visits(ledger, field, field.holdings, 0, partial(shared_map, 2))
+    book_visits(ledger, field, field.holdings, 0, partial(shared_map, 2, what="Cantons"))
     return time.perf_counter() - started
 
 

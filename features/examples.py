@@ -1,5 +1,6 @@
 """What a model learns from: past snapshots, each with the visits of the 12 months after it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache, partial
@@ -78,8 +79,13 @@ class Past:
         return _teaching(self.visits[known_by], day, end)
 
 
-def pasts(today: Day, kinds: list[Species], most: int) -> dict[str, Past]:
-    """Each goes back at most `most` years, while 12 covered months lie behind the anniversary."""
+def pasts(
+    today: Day, kinds: list[Species], most: int, meanwhile: Callable[[], object] = list
+) -> dict[str, Past]:
+    """Each goes back at most `most` years, while 12 covered months lie behind the anniversary.
+
+    `meanwhile` is done beside the past years, and has `today` to itself.
+    """
     extracts, as_of = today.extracts, today.window.as_of
     days = [add_months(as_of, -12 * back) for back in range(most + 1)]
     names_a_farm = cache(extracts.farm_numbers.occur_in)
@@ -100,12 +106,12 @@ def pasts(today: Day, kinds: list[Species], most: int) -> dict[str, Past]:
         return all(span and (day - span.start).days >= 365 - _SLACK_DAYS for span in spans)
 
     anniversaries = {kind: list(takewhile(partial(is_covered, kind), days[1:])) for kind in kinds}
-    visits, taken = {as_of: to_learn_from(today.visits)}, dict[tuple[Species, date], Snapshot]()
+    visits, taken = {as_of: to_learn_from(today.visits())}, dict[tuple[Species, date], Snapshot]()
 
     def look_back(start: date) -> None:
         visited = _teaching(visits[as_of], start, days[days.index(start) - 1])
         with Day(extracts, start, today.settings) as then:
-            visits[start] = to_learn_from(then.visits)
+            visits[start] = to_learn_from(then.visits())
             for kind in kinds:
                 if start in anniversaries[kind] and (visited["species"] == kind.name).any():
                     # Also those visited for another species, whose index may want this score.
@@ -113,7 +119,11 @@ def pasts(today: Day, kinds: list[Species], most: int) -> dict[str, Past]:
 
     starts = sorted({day for own in anniversaries.values() for day in own}, reverse=True)
     with threadpool_limits(1):
-        two_at_a_time(extracts.db, look_back, starts, "Past years")
+        jobs: list[Callable[[], object]] = [
+            meanwhile,
+            *(partial(look_back, start) for start in starts),
+        ]
+        two_at_a_time(extracts.db, lambda job: job(), jobs, "Years")
     return {
         kind.name: Past(
             as_of,

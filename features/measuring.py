@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -51,6 +50,7 @@ class Day:
     def __init__(self, extracts: Extracts, as_of: date, settings: FeatureSettings) -> None:
         self.extracts, self.settings, self.db = extracts, settings, extracts.db.cursor()
         self.window = window_before(as_of, settings.window_years)
+        self._visits: pd.DataFrame | None = None
         run_sql(self.db, MACROS)
         gather_declarations(self.db, self.window)
 
@@ -60,11 +60,12 @@ class Day:
     def __exit__(self, *_: object) -> None:
         self.db.close()
 
-    @cached_property
     def visits(self) -> pd.DataFrame:
         """Its `judged_visits`. The session then has the table `visits`."""
-        gather_visits(self.db, self.extracts, self.window.as_of)
-        return judged_visits(self.db, self.window.as_of)
+        if self._visits is None:
+            gather_visits(self.db, self.extracts, self.window.as_of)
+            self._visits = judged_visits(self.db, self.window.as_of)
+        return self._visits
 
     def holdings_to_rank(self, species: Species) -> pd.Index:
         """Those of a snapshot, without the cost of their features."""
@@ -77,7 +78,7 @@ class Day:
         if only is not None:
             holdings = holdings[is_among(holdings.index, only)]
         scope = scope.narrowed(holdings.pop("holding").to_numpy())
-        return _measured(scope, holdings, self.visits if scope.has("inspections") else None)
+        return _measured(scope, holdings, self.visits() if scope.has("inspections") else None)
 
     def _scope(self, species: Species) -> Scope:
         window = self.window.of(self.extracts, main_table(self.extracts, species))

@@ -124,9 +124,9 @@ def _between_knots(
     below, found = np.zeros(len(values), np.uint32), np.empty(len(values))
     span = last + 1
     while span > 1:
-        half = np.uint32(span // 2)
+        half = span // 2
         for row in range(len(values)):
-            below[row] += half * (knots[below[row] + half] <= values[row])
+            below[row] += half * (knots[np.uint32(below[row] + half)] <= values[row])
         span -= half
     for row, knot in enumerate(below):
         effect = slopes[knot] * max(values[row] - knots[knot], 0) + at_knots[knot]

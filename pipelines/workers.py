@@ -7,8 +7,8 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
 import psutil
@@ -40,14 +40,41 @@ def worker_processes(count: int) -> Iterator[ProcessPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def under_way(
+    count: int, work: Callable[[Job], Done], jobs: Sequence[Job], what: str
+) -> Iterator[Callable[[], list[Done]]]:
+    """Share the jobs out among `count` processes, of which this one is the last to join in.
+
+    It does so when the given function is called, and then also repeats what failed in another.
+    """
+    unclaimed, done = iter(range(len(jobs))), dict[int, Done]()
+
+    def keep_busy(pool: ProcessPoolExecutor) -> None:
+        for number in unclaimed:
+            done[number] = pool.submit(work, jobs[number]).result()
+
+    def finish() -> list[Done]:
+        for least in with_progress(range(len(jobs)), what):
+            if len(done) <= least and (number := next(unclaimed, None)) is not None:
+                done[number] = work(jobs[number])
+        wait(others)
+        return [done[number] if number in done else work(job) for number, job in enumerate(jobs)]
+
+    with ExitStack() as stack:
+        others = []
+        if count > 1:
+            threads = stack.enter_context(ThreadPoolExecutor(count - 1))
+            pool = stack.enter_context(worker_processes(count - 1))
+            others = [threads.submit(keep_busy, pool) for _ in range(count - 1)]
+        yield finish
+
+
 def shared_map(
     count: int, work: Callable[[Job], Done], jobs: Sequence[Job], what: str
 ) -> list[Done]:
-    """In `count` processes, or in this one if that is under two."""
-    if count < 2:
-        return list(with_progress(map(work, jobs), what, len(jobs)))
-    with worker_processes(count) as pool:
-        return list(with_progress(pool.map(work, jobs), what, len(jobs)))
+    with under_way(count, work, jobs, what) as finish:
+        return finish()
 
 
 def wait_for_end(pid: int) -> None:

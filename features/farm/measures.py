@@ -34,9 +34,8 @@ def places(extracts: Extracts) -> pd.DataFrame:
 
 
 def gather_declarations(session: Database, window: Window) -> None:
-    """Create the session's tables `declared` and `programme_years`."""
-    for query in ("declared_livestock.sql", "programme_year.sql"):
-        run_sql(session, _SQL / query, **window.values)
+    """Create the session's table `declared`."""
+    run_sql(session, _SQL / "declared_livestock.sql", **window.values)
 
 
 def population(scope: Scope, keepers: pa.Table | None) -> pd.DataFrame:
@@ -60,6 +59,7 @@ def farm_features(scope: Scope) -> tuple[Columns, dict[str, bool]]:
         columns |= scope.columns(_SQL / "livestock_categories.sql")
         columns |= scope.columns(_SQL / "other_species.sql")
     if scope.has("programmes"):
+        scope.run(_SQL / "programme_year.sql")
         covered["programmes"] = value_of(scope.db, "SELECT count(*) > 0 FROM programme_years")
         scope.run(_SQL / "programmes_joined.sql", other_categories=_other_categories(scope))
         for query in ("programmes.sql", "welfare_programmes.sql", "other_programmes.sql"):

@@ -1,7 +1,7 @@
 -- `programme_years`: one row per canton, with the latest year of the window whose programmes are
 -- mostly in. A holding without a row for it takes no part; in a year still being reported, or in
--- a canton that has not begun to report it, that would be no evidence.
-CREATE OR REPLACE TEMP TABLE programme_years AS
+-- a canton that has not begun to report it, that would be no evidence. All species share it.
+CREATE TEMP TABLE IF NOT EXISTS programme_years AS
 WITH known AS (
     FROM programmes LEFT JOIN (SELECT holding, canton FROM holdings) USING (holding)
     WHERE known_on < $as_of AND year >= year($start::DATE)

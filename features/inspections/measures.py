@@ -40,7 +40,10 @@ def inspection_features(scope: Scope) -> tuple[Columns, bool]:
 def known_visits(extracts: Extracts, as_of: date) -> pd.DataFrame:
     """One row per holding, species and day. `violation` is missing while it is not known."""
     gather_visits(extracts.db, extracts, as_of)
-    visits = fetch_sql(extracts.db, _SQL / "visits.sql", as_of=as_of).to_pandas()
+    table = fetch_sql(extracts.db, _SQL / "visits.sql", as_of=as_of)
+    visits = table.to_pandas()
+    for name in ("kinds", "findings", "severities"):  # lists reach a worker faster than arrays
+        visits[name] = pd.Series(table[name].to_pylist(), dtype=object)
     texts = dict.fromkeys(("severity", "visit_id", "inspector_id"), "str")
     return visits.astype({"violation": "boolean", **texts})
 

@@ -41,7 +41,8 @@ class FarmList:
     def contacts_by_holding(self) -> dict[str, list[tuple[str, str]]]:
         contacts = defaultdict(list)
         for name, values in self.contacts.set_index("holding_id").items():
-            for holding, value in values.dropna().to_dict().items():
+            known = values.dropna()
+            for holding, value in zip(known.index.tolist(), known.tolist(), strict=True):
                 contacts[holding].append((name, value))
         return dict(contacts)
 

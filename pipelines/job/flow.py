@@ -55,9 +55,10 @@ def main_job(request: Request, settings: Settings, step: Steps) -> list[str]:
         species = _assess(known, owed.capacity_share, settings, stored, previous, step)
         planned = step(plan_visits, species, owed, known, settings, previous)
         results = publishing.Results(known, settings, stored, species, reports.visits, planned)
-        step(write_tables, draft, results)
-        step(write_report, draft, results)
-        step(write_lists, draft, results)
+        with publishing.begin_lists(draft, results) as lists:
+            step(write_tables, draft, results)
+            step(write_report, draft, results)
+            step(write_lists, lists)
         publishing.write_manifest(draft, results, step.seconds)
         step.show(results.counts())
     return results.sentences()

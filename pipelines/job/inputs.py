@@ -1,5 +1,6 @@
 """Take from a delivery all that the later steps need, so that its database can close."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -25,7 +26,7 @@ from registries.overrides import read_overrides
 from registries.progress import with_progress
 from registries.pseudonyms.codebook import as_in_run
 from registries.sources.files import is_synthetic
-from registries.species import MOST_SPECIES
+from registries.species import MOST_SPECIES, Species
 from registries.spreadsheet_text import as_it_was
 
 
@@ -46,12 +47,16 @@ class Inputs:
     fates: dict[str, int]  # how many holdings are ranked, and why the others are not
 
 
-def snapshots_of(day: Day) -> dict[str, Snapshot]:
-    """Each species that some holding keeps."""
-    kinds = species_to_rank(day.extracts, day.window.as_of)
+def _species(extracts: Extracts, as_of: date) -> list[Species]:
+    kinds = species_to_rank(extracts, as_of)
     if len(kinds) > MOST_SPECIES:
         raise UserError(f"The extracts name {len(kinds)} species; the limit is {MOST_SPECIES}.")
-    taken = with_progress(map(day.snapshot, kinds), "Species", len(kinds))
+    return kinds
+
+
+def _snapshots(day: Day, kinds: Iterable[Species]) -> dict[str, Snapshot]:
+    """Of each species that some holding keeps."""
+    taken = map(day.snapshot, kinds)
     snapshots = {snapshot.species.name: snapshot for snapshot in taken if len(snapshot)}
     if not snapshots:
         raise UserError(NOBODY_TO_RANK.format(day.window.as_of))
@@ -60,7 +65,7 @@ def snapshots_of(day: Day) -> dict[str, Snapshot]:
 
 def snapshots_at(extracts: Extracts, as_of: date, settings: Settings) -> dict[str, Snapshot]:
     with Day(extracts, as_of, settings.features) as day:
-        return snapshots_of(day)
+        return _snapshots(day, with_progress(_species(extracts, as_of), "Species"))
 
 
 @machine_faults_explained()
@@ -74,15 +79,15 @@ def gather_inputs(delivery: Delivery, request: Request, settings: Settings) -> I
     overrides["holding_id"] = as_in_run(
         map(as_it_was, overrides["holding_id"]), listed.index, request.codebook
     )
+    kinds, snapshots = _species(extracts, as_of), dict[str, Snapshot]()
+    years = 0 if request.model else settings.model.training_years
     with Day(extracts, as_of, settings.features) as today:
-        snapshots = snapshots_of(today)
-        kinds = [snapshot.species for snapshot in snapshots.values()]
-        past = pasts(today, kinds, most=0 if request.model else settings.model.training_years)
+        past = pasts(today, kinds, years, lambda: snapshots.update(_snapshots(today, kinds)))
     ranked = [holding for own in snapshots.values() for holding in own.holding_ids.tolist()]
     return Inputs(
         as_of,
         snapshots,
-        past,
+        {name: past[name] for name in snapshots},
         all_complaints(extracts),
         listed,
         take_fieldwork(extracts.db),

@@ -1,5 +1,7 @@
 """The last steps, which alone write: the run's tables, model, report, lists and manifest."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from importlib.metadata import version
@@ -28,7 +30,7 @@ from outputs.summary.page import write_summary
 from pipelines.job.inputs import Inputs
 from pipelines.job.planning import Planned
 from pipelines.settings import Settings
-from pipelines.workers import shared_map
+from pipelines.workers import under_way
 from registries.extracts.rejects import write_rejects
 
 _FARMS_PER_WORKER = 8000  # about a second of work, which pays for starting one
@@ -139,7 +141,7 @@ def write_authority_report(draft: Path, results: Results) -> None:
     )
 
 
-def write_lists(draft: Path, results: Results) -> None:
+def begin_lists(draft: Path, results: Results) -> AbstractContextManager[Callable[[], object]]:
     """Spreadsheets are written in pure Python, so a large run shares the cantons out."""
     farm_list, settings = results.farm_list, results.settings
     cantons = sorted(farm_list.by_canton().items(), key=lambda item: -len(item[1].farms))
@@ -148,7 +150,12 @@ def write_lists(draft: Path, results: Results) -> None:
         for canton, own in cantons
     ]
     count = min(settings.machine.thread_count, len(farm_list.farms) // _FARMS_PER_WORKER, len(jobs))
-    shared_map(count, call, jobs, "Cantons")
+    return under_way(count, call, jobs, "Cantons")
+
+
+def write_lists(finish: Callable[[], object]) -> None:
+    """Those that `begin_lists` has left."""
+    finish()
 
 
 def write_manifest(draft: Path, results: Results, timings: dict[str, float]) -> None:

@@ -16,6 +16,8 @@ FROM keyed_loads(pigs, 'pig_transports');
 CREATE TABLE transports AS FROM keyed_loads(raw_transports, 'transports');
 
 DROP MACRO TABLE keyed_loads;
+DROP TABLE raw_pig_transports;
+DROP TABLE raw_transports;
 
 CREATE TABLE farm_structure AS
 SELECT
@@ -34,6 +36,9 @@ CREATE TABLE programmes AS
 SELECT holding, year, programme, category, min(coalesce(reported_on, make_date(year, 12, 31))) AS known_on
 FROM raw_programmes JOIN links_of('programmes') ON source_id = holding_id
 GROUP BY ALL;
+
+DROP TABLE raw_livestock;
+DROP TABLE raw_programmes;
 
 CREATE TABLE lab_results AS
 SELECT holding, sampled_on, disease, result, reason, greatest(sampled_on, reported_on) AS known_on

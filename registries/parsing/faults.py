@@ -103,8 +103,7 @@ def _labels(cells: list[Cell], rules: Rules) -> list[Cell]:
 
 
 def _is_total(labels: list[Cell]) -> str:
-    tests = [f"is_total({cell.text})" for cell in labels]
-    tests += [f"is_tally({cell.text})" for cell in labels if cell.column.kind == "id"]
+    tests = [f"{'is_tally' if c.column.kind == 'id' else 'is_total'}({c.text})" for c in labels]
     return " OR ".join(tests) or "false"
 
 

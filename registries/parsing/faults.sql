@@ -17,7 +17,10 @@ CREATE MACRO is_total(cell) AS coalesce(regexp_matches(cell, '(?i)'
     || '|^\s*\(?\d+ (rows?|records?|zeilen|datensätze|lignes)\b'
 ), false);
 
--- Words that are a total only in place of an identifier: Somme is also a region.
-CREATE MACRO is_tally(cell) AS coalesce(regexp_matches(cell,
-    '(?i)^\s*(sum|somme|somma|summa|count|anzahl|nombre|all|alle|i alt|totalt|totali)\s*(:.*)?$'
-), false);
+-- In place of an identifier, further words are a total: Somme is also a region.
+CREATE MACRO is_tally(cell) AS CASE
+    WHEN cell IS NULL OR regexp_full_match(cell, '\w*\d') THEN false
+    ELSE is_total(cell) OR regexp_matches(cell,
+        '(?i)^\s*(sum|somme|somma|summa|count|anzahl|nombre|all|alle|i alt|totalt|totali)\s*(:.*)?$'
+    )
+END;

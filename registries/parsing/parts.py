@@ -17,7 +17,7 @@ from registries.parsing.headers import candidates
 from registries.parsing.problems import BLANK
 from registries.parsing.rules import Rules
 from registries.parsing.styles import Style, learn_codes, learn_style, usual_format
-from registries.parsing.typed import reading_of, spelling_of
+from registries.parsing.typed import meant, reading_of, spelling_of
 from registries.parsing.vocabulary import IGNORE, codes_of
 from registries.schema import DATES, Column
 from registries.settings import section
@@ -78,7 +78,7 @@ def open_sheets(db: Database, rules: Rules, source: Source, scratch: Path) -> Sh
 
 def create_table(db: Database, rules: Rules, to_fill: bool) -> None:
     """One `to_fill` also has the columns `_faults`, `_spelling` and `_part`."""
-    columns = [_stored(rules, column, "NULL") for column in rules.table.columns]
+    columns = [f"{_stored(rules, c, 'NULL')} AS {quoted(c.name)}" for c in rules.table.columns]
     if to_fill:
         spelling = f"NULL::{'UBIGINT' if rules.table.summed else 'BOOLEAN'} AS _spelling"
         columns += ["[fault('', '', '')] AS _faults", spelling, "0::USMALLINT AS _part"]
@@ -155,8 +155,11 @@ def _stages(
         reading = reading_of(cell, rules, style, formats.get(cell))
         quick.append(f"{reading.quick} AS {cell.quick}")
         typed.append(f"{reading.value} AS {cell.value}")
-        kept = f"nullif({cell.value}, '{IGNORE}')" if style.ignores(cell) else cell.value
-        columns.append(_stored(rules, cell.column, kept))
+        stored = _stored(rules, cell.column, cell.value)
+        if meanings := style.codes.get(cell.column.name):  # each is converted once, not each row
+            code = _stored(rules, cell.column, f"nullif(code, '{IGNORE}')")
+            stored = f"list_transform({meant(meanings)}, lambda code: {code})[{cell.quick}]"
+        columns.append(f"{stored} AS {quoted(cell.column.name)}")
     coded = [spelling_of(cell, style) for cell in cells if cell.column.name in style.codes]
     if coded and rules.table.summed:
         columns.append(f"hash({', '.join(coded)}) AS _spelling")
@@ -169,7 +172,7 @@ def _stages(
 
 def _stored(rules: Rules, column: Column, value: str) -> str:
     form = rules.store.get(column.name, "{0}")
-    return f"{form.format(f'{value}::{column.sql_type}')} AS {quoted(column.name)}"
+    return form.format(f"{value}::{column.sql_type}")
 
 
 def _expects_more_codes(style: Style, cells: list[Cell]) -> bool:

@@ -40,9 +40,13 @@ def spelling_of(cell: Cell, style: Style) -> str:
 
 def _code(cell: Cell, meanings: dict[str, str]) -> Reading:
     spelled = ", ".join(map(literal, meanings))
-    meant = ", ".join(map(literal, meanings.values()))
     position = f"list_position([{spelled}]::VARCHAR[], {cell.text})"
-    return Reading(position, f"([{meant}]::VARCHAR[])[{cell.quick}]")
+    return Reading(position, f"({meant(meanings)})[{cell.quick}]")
+
+
+def meant(meanings: dict[str, str]) -> str:
+    """The list in which a coded cell's quick reading is a position."""
+    return f"[{', '.join(map(literal, meanings.values()))}]::VARCHAR[]"
 
 
 def _date(cell: Cell, rules: Rules, style: Style, usual_format: str | None) -> Reading:

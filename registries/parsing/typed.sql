@@ -9,7 +9,8 @@ CREATE MACRO is_blank(cell) AS list_contains(missing_words(), coalesce(trimmed(c
 
 -- True only for text that `read_text` and `read_id` would leave as it is.
 CREATE MACRO is_plain(cell) AS CASE
-    WHEN cell IS NULL OR strlen(cell) <> length(cell) THEN false
+    WHEN cell IS NULL THEN false
+    WHEN strlen(cell) <> length(cell) THEN regexp_full_match(cell, '[A-Za-zÀ-ÿ]{2,}([ -][A-Za-zÀ-ÿ]+)*')
     WHEN if(strlen(cell) > 4, false, list_contains(missing_words(), cell)) THEN false
     WHEN cell < 'A' THEN regexp_matches(cell, '^[0-9A-Za-z_/-]+$')
     ELSE NOT (ends_with(cell, ' ') OR contains(cell, chr(10)) OR contains(cell, chr(9)))

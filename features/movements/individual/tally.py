@@ -119,9 +119,8 @@ def _percentiles(pieces: list[np.ndarray], groups: np.ndarray) -> pa.Array:
         values[first[:, None] + near.astype(int)] - groups[:, None] * _VALUES
         for near in (np.floor(place), np.ceil(place))
     )
-    between = low * (1 - place % 1) + high * (place % 1)
     offsets = np.arange(len(groups) + 1, dtype=np.int32) * len(PERCENTILES)
-    found = np.where(low == high, low, between).ravel()
+    found = (low + (high - low) * (place % 1)).ravel()
     return pa.ListArray.from_arrays(offsets, found, mask=pa.array(first == end))
 
 
