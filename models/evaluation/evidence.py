@@ -74,6 +74,11 @@ class Evidence:
         """The one measure that rankers are judged by: the pooled AUC within cantons."""
         return next((r.within_cantons.auc for r in self.pooled if r.ranker == ranker), Estimate())
 
+    @property
+    def spans_cantons(self) -> bool:
+        """Whether any visits that were compared lie in different cantons."""
+        return any(r.overall.auc.value != r.within_cantons.auc.value for r in self.pooled)
+
     def standing_of(self, ranker: str) -> Standing:
         auc = self.auc_of(ranker)
         if np.isnan(auc.value) or _too_few(self.pooled[0].visits, self.pooled[0].violations):

@@ -13,7 +13,7 @@ from models.blend import train
 from models.calibration import fit_calibration
 from models.encoding import encode
 from models.examples import encode_examples
-from models.linear import LinearFit
+from models.linear import Linear, LinearFit
 from models.logistic import Logistic
 from models.settings import ModelSettings, TrainingSettings
 from tests.models.cases import one_visit_each
@@ -40,6 +40,16 @@ def test_logistic_equals_scikit_learn_and_one_step_stands_for_a_refit(seed):
     kept = np.arange(800) >= 160
     step = problem.step(best, weight * kept, problem.curvature(best, kept))
     assert best + step == pytest.approx(replace(problem, weight=weight * kept).fit(), abs=0.02)
+
+
+@given(st.integers(0, 1000), st.integers(1, 70))
+def test_effects_are_straight_between_the_knots(seed, count):
+    rng = np.random.default_rng(seed)
+    knots, effects = np.sort(rng.normal(size=count)), rng.normal(size=count)
+    values = np.r_[knots, rng.normal(0, 2, 50), np.nan].astype(np.float32)
+    filled = (np.pad(row, (0, 5), "edge")[None] for row in (knots, effects))
+    found = Linear(*filled, np.array([7.0])).total(values[:, None])
+    assert found == pytest.approx([*np.interp(values[:-1], knots, effects), 7])
 
 
 @settings(max_examples=4)

@@ -1,13 +1,15 @@
 """Our behaviour method: trees and linear models on movement features, smoothed over time."""
 
+from functools import partial
+
 import numba
 import numpy as np
 from scipy.special import softmax
-from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.tree import ExtraTreeClassifier
 
 from features.sensors.behaviour.movement import ignores_mounting
-from models.sensors.behaviour.trees import Arrays, tree_arrays, tree_votes
+from models.sensors.behaviour.trees import Arrays, grow_trees, tree_votes
 
 _EVIDENCE = 0.4  # a power on each window's vote: neighbours overlap and share their context
 _DOUBT = 0.01  # no single window rules a class out
@@ -18,9 +20,7 @@ def fit_context(rows: np.ndarray, labels: np.ndarray) -> Arrays:
 
     The second linear model is blind to the sensor's angle, which can give a bout away in training.
     """
-    forest = ExtraTreesClassifier(
-        40, max_features=0.15, min_samples_leaf=2, max_depth=16, random_state=0
-    )
+    tree = partial(ExtraTreeClassifier, max_features=0.15, min_samples_leaf=2, max_depth=16)
     centre, scale = rows.mean(axis=0), rows.std(axis=0) + 1e-3
     weights = np.zeros((2, rows.shape[1], labels.max() + 1), np.float32)
     bias = np.zeros((2, 1, labels.max() + 1), np.float32)
@@ -30,7 +30,7 @@ def fit_context(rows: np.ndarray, labels: np.ndarray) -> Arrays:
         scored = slice(-len(linear.coef_), None)  # of two classes, only the second gets a score
         weights[voter, used, scored] = (linear.coef_ / scale[used]).T
         bias[voter, 0, scored] = linear.intercept_ - linear.coef_ @ (centre / scale)[used]
-    return tree_arrays(forest.fit(rows, labels).estimators_) | {"weights": weights, "bias": bias}
+    return grow_trees(tree, 40, rows, labels, resample=False) | {"weights": weights, "bias": bias}
 
 
 def context_votes(model: Arrays, rows: np.ndarray) -> np.ndarray:

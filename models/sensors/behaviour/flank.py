@@ -1,14 +1,15 @@
 """The flank paper's four classifiers, with their libraries' default settings."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import combinations
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
-from models.sensors.behaviour.trees import Arrays, tree_arrays
+from models.sensors.behaviour.trees import Arrays, grow_trees
 
 Fit = Callable[[np.ndarray, np.ndarray], Arrays]
 Score = Callable[[Arrays, np.ndarray], np.ndarray]
@@ -43,7 +44,8 @@ def with_preparation(fit: Fit, score: Score) -> tuple[Fit, Score]:
 
 
 def fit_forest(rows: np.ndarray, labels: np.ndarray) -> Arrays:
-    return tree_arrays(RandomForestClassifier(random_state=0).fit(rows, labels).estimators_)
+    tree = partial(DecisionTreeClassifier, max_features="sqrt")
+    return grow_trees(tree, 100, rows, labels, resample=True)
 
 
 def fit_neighbours(rows: np.ndarray, labels: np.ndarray) -> Arrays:

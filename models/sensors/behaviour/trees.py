@@ -1,6 +1,6 @@
 """Decision trees as plain arrays, and their votes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numba
@@ -31,6 +31,21 @@ def tree_arrays(estimators: Sequence[Any]) -> Arrays:
         "threshold": float32_thresholds(np.concatenate([tree.threshold for tree in trees])),
         "shares": np.vstack([tree.value[:, 0] for tree in trees]).astype(np.float32),
     }
+
+
+def grow_trees(
+    tree: Callable[..., Any], count: int, rows: np.ndarray, labels: np.ndarray, resample: bool
+) -> Arrays:
+    """The trees of scikit-learn's forest with the seed 0.
+
+    Its forests reset the process's warning filters, which goes wrong when folds run in threads.
+    """
+    rows, grown = np.ascontiguousarray(rows, np.float32), []
+    for seed in np.random.RandomState(0).randint(2**31 - 1, size=count):
+        drawn = np.random.RandomState(seed).randint(len(rows), size=len(rows))
+        copies = np.bincount(drawn, minlength=len(rows)) if resample else None
+        grown.append(tree(random_state=seed).fit(rows, labels, copies, check_input=False))
+    return tree_arrays(grown)
 
 
 def tree_votes(trees: Arrays, rows: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import math
 import random
-import statistics
 from datetime import date, timedelta
 
 import numpy as np
@@ -91,7 +90,7 @@ def plain_features(all_lives, farm):
         "animal_years": days / 365.25,
         "deaths_per_100_animal_years": share(100 * kinds.count("death"), days / 365.25),
         "stillbirth_share": share(stillbirths, kinds.count("birth") + stillbirths),
-        "departure_delay_p50": statistics.median(delays) if delays else math.nan,
+        **{f"departure_delay_p{p}": np.percentile(delays or [math.nan], p) for p in (5, 50, 95)},
         "lost_share": share(sum(lost), len(lost)),
     }
 

@@ -123,3 +123,10 @@ def test_knowing_who_is_strict_is_no_skill():
 )
 def test_standing_against_chance(skill, n, standing):
     assert weigh(trials(skill, 0, n), 0.1, 0).standing_of("index") == standing
+
+
+@pytest.mark.parametrize("travels", [False, True])
+def test_figures_across_cantons_differ_only_if_an_inspector_visits_several(travels):
+    rows = trials(1, 0).assign(canton=lambda rows: np.where(rows.index % 2, "BE", "ZH"))
+    inspector = np.where(rows.index % 3, "a", "b") if travels else rows["canton"]
+    assert weigh(rows.assign(inspector=inspector), 0.1, 0).spans_cantons == travels

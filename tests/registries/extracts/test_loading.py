@@ -80,6 +80,13 @@ def test_links_split_counts_and_share_visits_once(load):
     ]
 
 
+@pytest.mark.parametrize("none", ["", "NA"])
+def test_two_counts_without_a_category_disagree_however_that_is_written(load, none):
+    header = "holding_id,year,species,category,head_count\n"
+    with pytest.raises(UserError, match="rows with the same key disagree"):
+        load(livestock=f"{header}H1,2020,cattle,,10\nH1,2020,cattle,{none},4\n")
+
+
 def test_stays_become_events_of_the_same_animal(load):
     found = load(
         animals="animal_id,breed,name\nCH 120.1234.5678.9,HOLSTEIN,Bella\nB,Yak,4711\nC,,\n",

@@ -1,6 +1,7 @@
 import gzip
 import io
 from datetime import date, datetime
+from itertools import product
 
 import pytest
 import xlsxwriter
@@ -250,3 +251,13 @@ def test_a_large_file_loses_no_row_to_late_line_endings_or_stray_quotes(db, tmp_
     path.write_text(header + rows + stray)
     with pytest.raises(UserError, match="row 60002 opens a quotation mark"):
         read_table(db, TABLES["cattle_events"], [path])
+
+
+def test_the_quick_reading_of_a_text_is_the_careful_one(read, db):
+    read("cattle_events", EVENTS)
+    letters = ["a", "N", "A", "é", "e\u0301", "ß", "1", "0", ".", "-", " ", "\xa0", "'", "\n"]
+    cells = ["".join(cell) for n in range(1, 5) for cell in product(letters, repeat=n)]
+    query = """SELECT count(*), count_if(is_blank(cell) OR read_id(cell) IS DISTINCT FROM cell)
+        FROM unnest(?) AS cells(cell) WHERE is_plain(cell)"""
+    [(plain, wrong)] = db.execute(query, [cells]).fetchall()
+    assert plain > 1000 and not wrong

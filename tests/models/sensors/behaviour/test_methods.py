@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn import metrics
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.svm import SVC
 
 from features.sensors.behaviour.examples import Examples
@@ -19,7 +19,7 @@ from models.sensors.behaviour.evaluation import (
     overall_measures,
 )
 from models.sensors.behaviour.methods import METHODS, classify, fit_method
-from models.sensors.behaviour.trees import tree_arrays, tree_votes
+from models.sensors.behaviour.trees import tree_votes
 from outputs.sensors.behaviour.firmware import write_firmware
 from outputs.stored.behaviour_model import Classifier, load_model, save_model
 
@@ -39,10 +39,13 @@ def fitted(name, rows, labels, training):
 
 @pytest.mark.parametrize("classes", [2, 4])
 def test_stored_forest_and_svm_agree_with_scikit_learn(classes):
-    rows, labels = blobs(classes)
-    forest = RandomForestClassifier(10, random_state=0).fit(rows[:200], labels[:200])
-    votes = tree_votes(tree_arrays(forest.estimators_), rows[3:])
-    np.testing.assert_allclose(votes, forest.predict_proba(rows[3:]), atol=1e-6)
+    rows, labels = blobs(classes, noise=8, shape=(280,))
+    extra = ExtraTreesClassifier(40, max_features=0.15, min_samples_leaf=2, max_depth=16)
+    forests = {flank.fit_forest: RandomForestClassifier(), context.fit_context: extra}
+    for fit, forest in forests.items():
+        forest.set_params(random_state=0).fit(rows[:200], labels[:200])
+        votes = tree_votes(fit(rows[:200], labels[:200]), rows[3:])
+        np.testing.assert_allclose(votes, forest.predict_proba(rows[3:]), atol=1e-6)
     votes = flank.svm_votes(flank.fit_svm(rows, labels), rows)
     assert (votes.argmax(axis=1) == SVC(gamma="auto").fit(rows, labels).predict(rows)).all()
 
