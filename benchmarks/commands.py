@@ -42,6 +42,9 @@ def time_commands(work: Path, holdings: int, cantons: int) -> dict[str, Cost]:
         "verify": farmrisk("verify", run),
         "verify --extracts": farmrisk("verify", run, "--extracts", safe),
         "farmrisk.check()": python("-c", f"import farmrisk; farmrisk.check({str(safe)!r})"),
+        "farmrisk.run()": python(
+            "-c", f"import farmrisk; farmrisk.run({str(safe)!r}, out={str(work / 'third')!r})"
+        ),
         "farmrisk.open_run()": python(
             "-c", f"import farmrisk; farmrisk.open_run({str(run)!r}).explanations('cattle')"
         ),

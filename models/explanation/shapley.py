@@ -173,6 +173,7 @@ def _factors_of(factors: np.ndarray, node: int) -> tuple:
 
 @numba.njit(forceinline=True, **_STEP)
 def _at_points(factors: np.ndarray, node: int, factor: int) -> tuple:
+    """One entry for each of the _POINTS."""
     return (
         factors[node, factor, 0],
         factors[node, factor, 1],

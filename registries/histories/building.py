@@ -38,20 +38,21 @@ def build_histories(
     for species, rows in events.items():
         db.execute(f"CREATE OR REPLACE VIEW events AS FROM {rows}")
         run_sql(db, _SQL / "herd.sql", species=species.name, known_species=known)
-        parts = _sorted_parts(db)
-        reasons = value_of(db, "SELECT enum_range(NULL::leaving_reason)")
-        total = value_of(db, "SELECT count(*) FROM events")
-        histories[species.name] = History([files for files, _ in parts], total, [*reasons, None])
-        counts.update(dict(enumerate(np.sum([flaws for _, flaws in parts], axis=0).tolist())))
+        parts, total = _sorted_parts(db), value_of(db, "SELECT count(*) FROM events")
+        histories[species.name] = History(list(parts), total)
+        for flaws in parts.values():
+            counts.update(dict(enumerate(flaws.tolist())))
     db.execute("DROP VIEW events; DROP TABLE herd; DROP TABLE animals")
     db.execute("DROP TABLE cattle_events; DROP TABLE animal_events")
     return histories, {rule: counts[code] for code, rule in CONTRADICTIONS.items() if counts[code]}
 
 
-def _sorted_parts(db: Database) -> list[tuple[tuple[Path, Path], np.ndarray]]:
+def _sorted_parts(db: Database) -> dict[tuple[Path, Path], np.ndarray]:
     """Each part's files, and its contradictions counted by code."""
     folder = Path(tempfile.mkdtemp(dir=spill_folder(db)))
     parts = part_count(db, value_of(db, "SELECT count(*) FROM events"), bytes_per_row=900)
+
+    done: dict[tuple[Path, Path], np.ndarray] = {}
 
     def keys(first: int, count: int) -> dict[str, int]:
         return {
@@ -59,26 +60,27 @@ def _sorted_parts(db: Database) -> list[tuple[tuple[Path, Path], np.ndarray]]:
             "last": _KEYS * min(first + count, parts) // parts - 1,
         }
 
-    def sort_part(source: str, part: int) -> tuple[tuple[Path, Path], np.ndarray]:
+    def sort_part(source: str, part: int) -> None:
         with db.cursor() as own:
             told = fetch_sql(own, _SQL / "notifications.sql", source=source, **keys(part, 1))
             herd = fetch_sql(own, _SQL / "animals.sql", **keys(part, 1))
-        files = folder / f"notifications-{part}.npy", folder / f"animals-{part}.npy"
-        for file, rows in zip(files, _by_animal(told, herd), strict=True):
-            np.save(file, rows)
-        return files, count_contradictions(files)
+        if len(told):
+            files = folder / f"notifications-{part}", folder / f"animals-{part}"
+            for file, rows in zip(files, _by_animal(told, herd), strict=True):
+                file.write_bytes(rows.view(np.uint8).data)
+            done[files] = count_contradictions(files)
 
     # Every part scans its source. Once that has spilled, a batch of parts shares one scan of it.
-    done, batch = [], parts if parts <= _PARTS_IN_MEMORY else _PARTS_IN_MEMORY // 2
+    batch = parts if parts <= _PARTS_IN_MEMORY else _PARTS_IN_MEMORY // 2
     for first in range(0, parts, batch):
         source = "events"
         if batch < parts:
             run_sql(db, _SQL / "batch.sql", **keys(first, batch))
             source = "event_batch"
         own_parts = range(first, min(first + batch, parts))
-        done += two_at_a_time(db, partial(sort_part, source), own_parts, "Animals' histories")
+        two_at_a_time(db, partial(sort_part, source), own_parts, "Animals' histories")
     db.execute("DROP TABLE IF EXISTS event_batch")
-    return done
+    return dict(sorted(done.items()))
 
 
 def _by_animal(told: pa.Table, herd: pa.Table) -> tuple[np.ndarray, np.ndarray]:

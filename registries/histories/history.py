@@ -8,7 +8,15 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from registries.histories.events import DEATH, EVENT, NEVER, SLAUGHTER, day_number
+from registries.histories.events import (
+    ANIMAL,
+    DEATH,
+    EVENT,
+    NEVER,
+    NOTIFICATION,
+    SLAUGHTER,
+    day_number,
+)
 from registries.histories.lives import CONTRADICTIONS, IGNORED, follow_lives
 from registries.species import Species
 
@@ -22,7 +30,6 @@ class History:
 
     parts: list[tuple[Path, Path]]  # the files of NOTIFICATIONs and of ANIMALs
     notifications: int
-    reasons: list[str | None]  # by their number
 
     def lives(
         self, species: Species, since: date, as_of: date, at: np.ndarray
@@ -50,7 +57,8 @@ def count_contradictions(files: tuple[Path, Path]) -> np.ndarray:
 def _followed(
     files: tuple[Path, Path], since: date, as_of: date, at: np.ndarray
 ) -> Iterator[np.ndarray]:
-    notifications, animals = (np.asarray(np.load(file, mmap_mode="r")) for file in files)
+    notifications = np.asarray(np.memmap(files[0], NOTIFICATION, "r"))
+    animals = np.asarray(np.memmap(files[1], ANIMAL, "r"))
     for first in range(0, len(animals), _ANIMALS_AT_ONCE):
         some = animals[first : first + _ANIMALS_AT_ONCE]
         events = _known(notifications, some, day_number(since), day_number(as_of), at)

@@ -85,7 +85,7 @@ def _measure_in_shares(scope: Scope, census: Census, trade: Trade) -> list[pa.Ta
         for name, table in tables.items():
             scope.db.register(name, table)
         queries = "rates.sql", "notifications.sql", "breeds.sql", "reasons.sql"
-        results.append([scope.fetch(_SQL / name, reasons=history.reasons) for name in queries])
+        results.append([scope.fetch(_SQL / name) for name in queries])
         for name in tables:
             scope.db.unregister(name)
     return [pa.concat_tables(tables) for tables in zip(*results, strict=True)]

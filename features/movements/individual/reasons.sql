@@ -1,6 +1,6 @@
 -- One row per holding and reason for its `departures`. No reason is a row too.
 WITH counts AS (
-    SELECT holding, ($reasons::VARCHAR[])[number + 1] AS reason, departures
+    SELECT holding, enum_range(NULL::leaving_reason)[number + 1] AS reason, departures
     FROM (SELECT holding, reason AS number, count(*) AS departures FROM departures GROUP BY ALL)
 )
 SELECT

@@ -17,6 +17,7 @@ from registries.errors import UserError
 from registries.extracts.loading import load_extracts
 from registries.extracts.quality import assess_quality
 from registries.extracts.rejects import rejected_rows, write_rejects
+from registries.histories.events import NOTIFICATION
 from registries.reference import reference_page
 from tests.tables import cattle_events
 
@@ -211,7 +212,9 @@ def test_french_stays_load_by_the_documented_mapping(db, folder, reference_data)
     found = load_extracts(db, extracts, load_settings(None, extracts).input, ("holdings",))
     assert found.reports["cattle_stays"].rows_used == 18_082
     [(notifications, _)] = found.histories["cattle"].parts
-    assert Counter(tables.EVENTS[kind] for kind in np.load(notifications)["kind"]) == {
+    assert Counter(
+        tables.EVENTS[kind] for kind in np.fromfile(notifications, NOTIFICATION)["kind"]
+    ) == {
         "birth": 12_842,
         "arrival": 3_048 + 2_192,
         "departure": 3_356 + 2_096 + 1,
