@@ -82,6 +82,8 @@ def load_model(folder: Path) -> Model:
                 trained = Trained(part.encoding, forest, part.calibration)
             if trained and part.forest_weight is not None:
                 linear = Linear(*(arrays[f"{number}_{key}"] for key in Linear._fields))
+                if linear.knots.shape != linear.effects.shape or not linear.knots.size:
+                    raise ValueError("its linear part is malformed")
                 trained = replace(trained, linear=linear, forest_weight=part.forest_weight)
             index = Index(part.ranker, part.why, part.fit, trained, part.rule_feature, part.teacher)
             species[name] = SpeciesModel(index, part.evidence, part.training, part.focus)
@@ -100,6 +102,15 @@ def _check_trees(forest: Forest, features: int) -> None:
         and all(by_node.shape == nodes.shape for by_node in forest[1:])
         and ((forest.feature >= 0) & (forest.feature < features)).all()
         and within_tree[inner].all()
+        and _are_whole(inner, forest.roots)
     )
     if not sound:
         raise ValueError("its trees are malformed")
+
+
+def _are_whole(inner: np.ndarray, roots: np.ndarray) -> bool:
+    """Depth first, a tree ends with the first leaf that leaves no branch open."""
+    open_branches = np.where(inner, 1, -1).cumsum() + np.arange(1, len(roots)).repeat(
+        np.diff(roots)
+    )
+    return np.array_equal(np.flatnonzero(open_branches <= 0) + 1, roots[1:])
