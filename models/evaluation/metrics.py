@@ -86,11 +86,11 @@ def _measure(
     draws = weights.shape[1]
     sums = np.zeros((2 + len(shares), draws))
     pairs, violations = np.zeros(draws), np.zeros(draws)
-    # By draw: the stratum's clean and at-risk holdings, those above, and those of the same score.
-    totals, above, tied = np.zeros((2, draws)), np.zeros((2, draws)), np.zeros((2, draws))
+    # `totals`, `above` and `tied` count by draw the clean and at-risk holdings of a stratum.
+    tied = np.zeros((2, draws))
     start = 0
     while start < len(score):
-        end, totals[:], above[:] = start, 0, 0
+        end, totals, above = start, np.zeros((2, draws)), np.zeros((2, draws))
         while end < len(score) and strata[end] == strata[start]:
             _add(totals, int(at_risk[end]), weights, order[end])
             end += 1
@@ -103,8 +103,10 @@ def _measure(
             if is_last and not alone_and_clean:
                 _credit(sums, totals, above, tied, shares)
                 for outcome in range(2):
-                    _add(above, outcome, tied, outcome)
-                tied[:], any_hit = 0, False
+                    for d in range(draws):
+                        above[outcome, d] += tied[outcome, d]
+                        tied[outcome, d] = 0
+                any_hit = False
         for d in range(draws):
             pairs[d] += totals[0, d] * totals[1, d]
             violations[d] += totals[1, d]

@@ -31,20 +31,20 @@ _LEVEL = np.dtype(
 # An edge's factors. It scales the product by _ALWAYS, plus _IF_BEFORE for a row that takes the
 # earlier edges on its feature, plus _IF_TAKEN if it also takes this one. The last two turn the sum
 # below into the feature's share for a row that takes this edge, or only the earlier ones.
-_ALWAYS, _IF_BEFORE, _IF_TAKEN, _TAKING, _LEAVING = range(5)
+_ALWAYS, _IF_BEFORE, _IF_TAKEN, _TAKING, _LEAVING = np.arange(5)
 
 
 def shap_values(forest: Forest, matrix: np.ndarray, threads: int = 1) -> np.ndarray:
     """Rows by features. A row plus `forest.base_value` sums to its score."""
     points, weights = np.polynomial.legendre.leggauss(_POINTS)
     edges = _edges(forest, (points + 1) / 2, weights / 2)
-    values = np.empty(matrix.shape)
+    values, blank = np.empty(matrix.shape), np.ones(edges[1].max() + 1, _LEVEL)
 
     def explain(rows: slice, block: np.ndarray) -> None:
         total = np.zeros(block[0].shape)
         for first in range(0, forest.trees, _TREES_AT_ONCE):
             start, *_, end = forest.roots[first : first + _TREES_AT_ONCE + 1]
-            total += _explain(forest, edges, start, end, block)
+            total += _explain(forest, edges, start, end, block, blank)
         values[rows] = total.T[: len(values[rows])] / forest.trees
 
     in_blocks(explain, matrix, threads, _BLOCK)
@@ -93,12 +93,14 @@ def _explain(
     start: int,
     end: int,
     block: np.ndarray,
+    blank: np.ndarray,
 ) -> np.ndarray:
     """The values of the trees with the nodes from `start` to `end`, summed by feature and row."""
     _, right, feature, threshold, missing_left, _, _ = forest
     parent, depth, earlier, factors = edges
-    shares, levels = np.zeros_like(block[0]), np.zeros(depth[start:end].max() + 1, _LEVEL)
-    levels[0].taken[:] = levels[0].product[:] = 1
+    shares, levels = np.zeros(block.shape[1:], np.float32), np.empty(len(blank), _LEVEL)
+    for level in range(len(blank)):  # numba's own arrays lie evenly in the processor's cache
+        levels[level] = blank[level]
     for node in range(start, end):
         above, is_leaf = parent[node], right[node] == LEAF
         if above < 0:
@@ -114,7 +116,7 @@ def _explain(
             continue
         _ascend(shares, column, own, upper, before, factors, node, is_left, True)
         while not is_left and parent[above] >= 0:  # a right child finishes its parent
-            done, above = above, parent[above]
+            done, above = np.int64(above), parent[above]
             own, upper, before = levels[depth[done]], levels[depth[above]], levels[earlier[done]]
             is_left = done == above + 1
             _ascend(shares, feature[above], own, upper, before, factors, done, is_left, False)
@@ -125,10 +127,11 @@ def _explain(
 def _descend(
     own: np.record, upper: np.record, before: np.record, factors: np.ndarray, node: int
 ) -> None:
-    always, if_before, if_taken, _, _ = _factors_of(factors, node)
     for q in range(_POINTS):
+        always, if_before = factors[node, _ALWAYS, q], factors[node, _IF_BEFORE, q]
+        if_taken = factors[node, _IF_TAKEN, q]
         for r in range(_BLOCK):
-            factor = always[q] + before.taken[r] * if_before[q] + own.taken[r] * if_taken[q]
+            factor = always + before.taken[r] * if_before + own.taken[r] * if_taken
             own.product[q, r] = upper.product[q, r] * factor
 
 
@@ -145,7 +148,9 @@ def _ascend(
     is_leaf: bool,
 ) -> None:
     """The sum below a leaf is its own product, which is never stored."""
-    always, if_before, if_taken, of_taking, of_leaving = _factors_of(factors, node)
+    always, if_before = _at_points(factors, node, _ALWAYS), _at_points(factors, node, _IF_BEFORE)
+    if_taken = _at_points(factors, node, _IF_TAKEN)
+    of_taking, of_leaving = _at_points(factors, node, _TAKING), _at_points(factors, node, _LEAVING)
     keep = np.float32(not is_left)
     for r in range(_BLOCK):
         taken, so_far = own.taken[r], before.taken[r]
@@ -160,25 +165,9 @@ def _ascend(
 
 
 @numba.njit(forceinline=True, **_STEP)
-def _factors_of(factors: np.ndarray, node: int) -> tuple:
-    """As tuples, which the compiler knows that no loop changes."""
-    return (
-        _at_points(factors, node, _ALWAYS),
-        _at_points(factors, node, _IF_BEFORE),
-        _at_points(factors, node, _IF_TAKEN),
-        _at_points(factors, node, _TAKING),
-        _at_points(factors, node, _LEAVING),
-    )
-
-
-@numba.njit(forceinline=True, **_STEP)
 def _at_points(factors: np.ndarray, node: int, factor: int) -> tuple:
-    """One entry for each of the _POINTS."""
+    """At each of the _POINTS. The compiler knows that no loop changes a tuple."""
     return (
-        factors[node, factor, 0],
-        factors[node, factor, 1],
-        factors[node, factor, 2],
-        factors[node, factor, 3],
-        factors[node, factor, 4],
-        factors[node, factor, 5],
-    )
+        factors[node, factor, 0], factors[node, factor, 1], factors[node, factor, 2],
+        factors[node, factor, 3], factors[node, factor, 4], factors[node, factor, 5],
+    )  # fmt: skip

@@ -67,8 +67,10 @@ class Tally:
         ages, delays = _count_by_kind(self._by_kind, *given)
         self._ages.append(ages)
         self._delays.append(delays)
-        self._present.append(_described(events.take(present), self._limits.as_of))
-        self._departures.append(pa.table({n: events[n][left] for n in ("holding", "reason")}))
+        self._present.append(_described(events.compress(present), self._limits.as_of))
+        self._departures.append(
+            pa.table({n: events[n].compress(left) for n in ("holding", "reason")})
+        )
 
     def tables(self) -> dict[str, pa.Table]:
         """By the names that the queries know them by."""
@@ -128,7 +130,7 @@ def _percentiles(pieces: list[np.ndarray], groups: np.ndarray) -> pa.Array:
 def _count_by_span(
     counts: np.ndarray, seen: np.ndarray, events: np.ndarray, row_of: np.ndarray, limits: _Limits
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Also returns the positions of the stays that last, and of the window's departures."""
+    """Also returns which events open a stay that lasts, and which are the window's departures."""
     present, left = np.zeros(len(events), np.bool_), np.zeros(len(events), np.bool_)
     for position, event in enumerate(events):
         row, kind = row_of[event.holding], event.kind
@@ -153,7 +155,7 @@ def _count_by_span(
                 own.lost += traceable & (event.until == limits.as_of)
                 own.notices += event.delay != NO_DELAY
                 own.late_notices += event.delay > allowed
-    return np.flatnonzero(present), np.flatnonzero(left)
+    return present, left
 
 
 @numba.njit(cache=True, nogil=True)
