@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test test-slow test-routes lint docs
+.PHONY: demo test test-slow lint docs
 
 demo: .venv/has-base
 	$(BIN)/farmrisk demo
@@ -14,11 +14,6 @@ test: .venv/has-dev
 # The tests that start browsers, servers and kernels. Needs Chromium and PostgreSQL's server.
 test-slow: .venv/has-cnn
 	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
-
-# Valhalla needs Python 3.12 or 3.13, so this has an environment of its own: name one in PYTHON.
-test-routes: .venv-routes/has-dev
-	.venv-routes/bin/python -c "import valhalla"
-	.venv-routes/bin/pytest -q -m slow tests/registries -k routes
 
 lint: .venv/has-dev
 	$(BIN)/ruff format --check .
@@ -39,11 +34,6 @@ $(BIN)/python:
 
 .venv/has-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) ".[dev,postgres,sensors,routes]" && touch $@
-
-.venv-routes/has-dev: pyproject.toml constraints.txt
-	$(PYTHON) -m venv --clear .venv-routes
-	.venv-routes/bin/pip install --quiet --constraint constraints.txt --editable ".[routes]" \
-		hypothesis osmium pytest && touch $@
 
 .venv/has-cnn: .venv/has-dev
 	$(INSTALL) ".[cnn]" && touch $@

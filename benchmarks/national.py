@@ -1,6 +1,6 @@
 """A whole country, against the usual way: `python -m benchmarks.national [EXTRACTS]`.
 
-Without EXTRACTS it simulates one. shapiq and XGBoost join in if installed (Python 3.12 or later).
+Without EXTRACTS it simulates one. shapiq and XGBoost join in if installed.
 """
 
 import json
@@ -66,7 +66,7 @@ def shap_costs(forest: Forest, matrix: np.ndarray) -> dict[str, float]:
     ours, seconds = timed(shap_values, forest, matrix[:2048])
     costs = {"ours": seconds / len(ours)}
     for name, make in RIVALS.items():
-        if find_spec(name) and (name == "shap" or sys.version_info >= (3, 12)):
+        if find_spec(name):
             explain = make(forest, matrix.shape[1])
             explain(matrix[:1])
             theirs, seconds = timed(explain, matrix[:48])

@@ -51,7 +51,7 @@ def plain_scores(tables: Tables, species: str, as_of: pd.Timestamp) -> pd.Series
         make_pipeline(
             QuantileTransformer(n_quantiles=100, output_distribution="normal", random_state=0),
             SimpleImputer(add_indicator=True, keep_empty_features=True),
-            LogisticRegression(C=0.01, max_iter=1000),
+            LogisticRegression(alpha=100, max_iter=1000),
         ),
         XGBClassifier(
             n_estimators=300, learning_rate=0.02, max_depth=3, subsample=0.7, colsample_bytree=0.5

@@ -44,7 +44,7 @@ def loopback_cluster(folder: Path, workers: int) -> Iterator[tuple[str, list[sub
 def _address(scheduler_file: Path) -> str | None:
     try:
         return json.loads(scheduler_file.read_text())["address"]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

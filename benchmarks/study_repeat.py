@@ -96,7 +96,9 @@ def main() -> None:
     for i, name in enumerate(CLASSIFIERS):
         label = "committee (the whole repeat)" if name == "committee" else name
         times = f"{plain[name]:.2f} | {ours[name]:.2f} | {plain[name] / ours[name]:.1f}"
-        pairs = " | ".join(map("{:.3f} / {:.3f}".format, plain_metrics[i], our_metrics[i]))
+        pairs = " | ".join(
+            map("{:.3f} / {:.3f}".format, plain_metrics[i], our_metrics[i], strict=True)
+        )
         print(f"| {label} | {times} | {pairs} |")
     forest, at_risk = scores[0][len(split.validation) :], data["at_risk"][split.test]
     resamples = rng.integers(len(forest), size=(200, len(forest)))

@@ -67,7 +67,7 @@ def _environment() -> dict[str, str]:
     return dict(os.environ) | own | ({"FARMRISK_DEBUG": "1"} if at_terminal else {})
 
 
-def _follow(child: "subprocess.Popen[str]", show_progress: bool) -> str:
+def _follow(child: subprocess.Popen[str], show_progress: bool) -> str:
     """Return its messages once it has ended. An interrupt ends it too."""
     lines = []
     with child:

@@ -1,7 +1,5 @@
 """A finished run's tables. pandas and shap are imported when they are first needed."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import json

@@ -66,7 +66,7 @@ class Past:
         weight = np.where(visits["announced"], _ANNOUNCED_WEIGHT, 1) * 0.5 ** (age / half_life)
         return TrainingRows(stack(snapshots), np.array(days), visits.assign(weight=weight))
 
-    def with_feature(self, name: str, values: dict[date, pd.Series]) -> "Past":
+    def with_feature(self, name: str, values: dict[date, pd.Series]) -> Past:
         """`values` are by anniversary and holding."""
         snapshots = {
             day: snapshot.with_feature(name, values.get(day, pd.Series(dtype=float)))

@@ -27,11 +27,11 @@ class Scope:
     window: Window
     holdings: np.ndarray  # their sorted keys, which queries see as the table `wanted`
 
-    def narrowed(self, holdings: np.ndarray) -> "Scope":
+    def narrowed(self, holdings: np.ndarray) -> Scope:
         self.db.register("wanted", pa.table({"holding": holdings}))
         return replace(self, holdings=holdings)
 
-    def over(self, table: str) -> "Scope":
+    def over(self, table: str) -> Scope:
         """For the part of the window that `table` covers."""
         return replace(self, window=self.window.of(self.extracts, table))
 

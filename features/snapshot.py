@@ -42,11 +42,11 @@ class Snapshot:
             return feature_of(own, self.covered, name)
         return feature_of(self.features, self.covered, name)
 
-    def with_feature(self, name: str, values: pd.Series) -> "Snapshot":
+    def with_feature(self, name: str, values: pd.Series) -> Snapshot:
         column = values.reindex(self.holding_ids).rename(name)
         return replace(self, features=pd.concat([self.features, column], axis=1))
 
-    def only(self, rows: np.ndarray) -> "Snapshot":
+    def only(self, rows: np.ndarray) -> Snapshot:
         parts = {name: getattr(self, name)[rows] for name in _FRAMES}
         return replace(self, **parts, series=self.series.only(rows))
 

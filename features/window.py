@@ -24,7 +24,7 @@ class Window:
     covered: date
     years: float | None = None  # the length of the covered part; None if there is none
 
-    def of(self, extracts: Extracts, table: str) -> "Window":
+    def of(self, extracts: Extracts, table: str) -> Window:
         span = extracts.coverage(table, self.as_of) if extracts.has(table) else None
         if span is None:
             return Window(self.as_of, self.start, self.start)

@@ -44,7 +44,7 @@ class Linear(NamedTuple):
     def total(self, matrix: np.ndarray) -> np.ndarray:
         return sum(self.shares(matrix), np.zeros(len(matrix)))
 
-    def scaled(self, factor: float) -> "Linear":
+    def scaled(self, factor: float) -> Linear:
         return Linear(self.knots, factor * self.effects, factor * self.missing)
 
 

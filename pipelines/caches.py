@@ -32,7 +32,7 @@ def writable_caches() -> Iterator[None]:
 def _has_cache_folder() -> bool:
     try:
         return _can_write(user_cache_path("farmrisk", ensure_exists=True))
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         return False
 
 

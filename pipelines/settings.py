@@ -93,12 +93,12 @@ class Settings(_Section):
     def own_codes(self) -> TableMapping | None:
         return self.input.mapping("inspections") if self.lists.own_codes else None
 
-    def with_capacity(self, capacity: int | None) -> "Settings":
+    def with_capacity(self, capacity: int | None) -> Settings:
         if capacity is None:
             return self
         return self.model_copy(update={"plan": replace(self.plan, capacity=capacity)})
 
-    def with_queries_of(self, other: "Settings") -> "Settings":
+    def with_queries_of(self, other: Settings) -> Settings:
         """A manifest tells which tables came from a database, but neither its URL nor the query."""
         tables = dict(self.input.tables)
         for name in self.input.queries:

@@ -9,16 +9,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
-from typing import TypeVar
 
 import psutil
 
 from registries.progress import with_progress
 
 _MOST = 61  # that Windows allows
-
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 
 
 @contextmanager
@@ -41,7 +37,7 @@ def worker_processes(count: int) -> Iterator[ProcessPoolExecutor]:
 
 
 @contextmanager
-def under_way(
+def under_way[Job, Done](
     count: int, work: Callable[[Job], Done], jobs: Sequence[Job], what: str
 ) -> Iterator[Callable[[], list[Done]]]:
     """Share the jobs out among `count` processes, of which this one is the last to join in.
@@ -70,7 +66,7 @@ def under_way(
         yield finish
 
 
-def shared_map(
+def shared_map[Job, Done](
     count: int, work: Callable[[Job], Done], jobs: Sequence[Job], what: str
 ) -> list[Done]:
     with under_way(count, work, jobs, what) as finish:

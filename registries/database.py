@@ -6,15 +6,13 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import duckdb
 
 from registries.progress import in_threads
 
 Database = duckdb.DuckDBPyConnection
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 
 
 def connect(spill: Path, memory_mb: int = 2200, threads: int | None = None) -> Database:
@@ -50,7 +48,7 @@ def part_count(db: Database, rows: int, bytes_per_row: int) -> int:
     return max(1, math.ceil(rows * bytes_per_row / limit))
 
 
-def two_at_a_time(
+def two_at_a_time[Job, Done](
     db: Database, work: Callable[[Job], Done], jobs: Sequence[Job], what: str
 ) -> list[Done]:
     """While one job is in Python, the other's queries run. Each must use a cursor of its own."""

@@ -2,25 +2,23 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from tqdm import tqdm
 
 _PATIENCE_SECONDS = 1
 _LAYOUT = "  {desc} {bar:30} {n:,} of {total:,}, {remaining} left"
 
-Item = TypeVar("Item")
-Done = TypeVar("Done")
 
-
-def with_progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:
+def with_progress[Item](
+    items: Iterable[Item], what: str, total: int | None = None
+) -> Iterable[Item]:
     """`what` names the items, and no record. The bar is wiped when they end."""
     return tqdm(
         items, what, total, leave=False, disable=None, delay=_PATIENCE_SECONDS, bar_format=_LAYOUT
     )
 
 
-def in_threads(
+def in_threads[Item, Done](
     count: int, work: Callable[[Item], Done], items: Sequence[Item], what: str
 ) -> list[Done]:
     """The results come in the order of the items."""

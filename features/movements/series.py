@@ -19,7 +19,7 @@ class Series:
     months: np.ndarray | None = None  # for display, the latest first
     lacks_onward_moves: bool = False
 
-    def only(self, rows: np.ndarray) -> "Series":
+    def only(self, rows: np.ndarray) -> Series:
         """For fitting, and so without what is merely shown."""
         return Series(
             {rate: values[rows] for rate, values in self.counts.items()},
@@ -27,7 +27,7 @@ class Series:
         )
 
     @staticmethod
-    def stack(years: Sequence["Series"]) -> "Series":
+    def stack(years: Sequence[Series]) -> Series:
         return Series(
             {rate: np.vstack([year.counts[rate] for year in years]) for rate in years[0].counts},
             {

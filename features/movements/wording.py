@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypeVar
 
 from features.columns import Columns
 from features.declaration import AGE_CLASSES, HERD_CLASSES
 from features.movements.series import Series
-
-T = TypeVar("T")
 
 # Every grown female of another species is counted with the cows, so it has no heifers.
 _OF_CATTLE_ALONE = ("heifer", "beef_share", "dual_share")
@@ -26,7 +23,7 @@ def in_general_words(columns: Columns, series: Series) -> tuple[Columns, Series]
     return _renamed(columns.items()), replace(series, profiles=_renamed(series.profiles.items()))
 
 
-def _renamed(items: Iterable[tuple[str, T]]) -> dict[str, T]:
+def _renamed[T](items: Iterable[tuple[str, T]]) -> dict[str, T]:
     return {general: values for name, values in items if (general := _general(name))}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, Protocol
 
 from features.window import add_months
 
@@ -95,7 +95,7 @@ class Visit:
     def is_open(self) -> bool:
         return self.completed_on is None and self.dropped_on is None
 
-    def dropped(self, day: date, cause: str) -> "Visit":
+    def dropped(self, day: date, cause: str) -> Visit:
         return replace(self, dropped_on=day, cause=cause)
 
 
@@ -182,7 +182,7 @@ class Ledger:
         """A draft of the next plan year counts on the open visits of this one."""
         return visit.is_open and self.as_of < self.plan_from and visit.plan_from < self.plan_from
 
-    def entering(self, visits: Iterable[Visit]) -> "Ledger":
+    def entering(self, visits: Iterable[Visit]) -> Ledger:
         """With a new entry for each of `visits` that has changed."""
         changed = [visit for visit in visits if visit != self.visits.get(visit.visit_id)]
         changed.sort(key=lambda visit: (visit.holding_id, visit.visit_id))
@@ -195,10 +195,7 @@ class _OfHolding(Protocol):
     def holding_id(self) -> str: ...
 
 
-Row = TypeVar("Row", bound=_OfHolding)
-
-
-def by_holding(rows: Iterable[Row]) -> dict[str, list[Row]]:
+def by_holding[Row: _OfHolding](rows: Iterable[Row]) -> dict[str, list[Row]]:
     """A holding without rows has an empty list."""
     groups = defaultdict(list)
     for row in rows:

@@ -2,24 +2,22 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 import pandas as pd
 import pyarrow as pa
-
-T = TypeVar("T")
 
 _TYPES = {date: pa.date32(), bool: pa.bool_(), float: pa.float64(), int: pa.int64()}
 _NULLABLE = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
 
 
-def to_frame(kind: type[T], rows: Iterable[T]) -> pd.DataFrame:
+def to_frame[T](kind: type[T], rows: Iterable[T]) -> pd.DataFrame:
     table = pa.Table.from_pylist(list(map(vars, rows)), _schema(kind))
     frame = table.to_pandas(date_as_object=False, types_mapper=_NULLABLE.get)
     return frame.astype(dict.fromkeys(frame.select_dtypes("datetime"), "datetime64[us]"))
 
 
-def from_frame(kind: type[T], frame: pd.DataFrame) -> list[T]:
+def from_frame[T](kind: type[T], frame: pd.DataFrame) -> list[T]:
     schema = _schema(kind)
     columns = (pa.array(frame[f.name], from_pandas=True).cast(f.type).to_pylist() for f in schema)
     return [kind(*values) for values in zip(*columns, strict=True)] if len(frame) else []

@@ -31,7 +31,7 @@ class Problem:
     validation_at_risk: np.ndarray
     seed: int
 
-    def narrowed(self, columns: np.ndarray) -> "Problem":
+    def narrowed(self, columns: np.ndarray) -> Problem:
         return replace(self, rows=self.rows[:, columns], held_out=self.held_out[:, columns])
 
 

@@ -78,8 +78,8 @@ def judge(
     flagged = np.full(len(at_risk), UNTESTED, np.int8)
     flagged[split.test] = scores[0][cut:] >= chosen[0][RULES.index(DEFAULT_RULE)]
     return {
-        "metrics": np.stack(list(map(measure, tests, chosen))),
-        "targets": np.stack(list(map(measure, tests, aimed))),
+        "metrics": np.stack(list(map(measure, tests, chosen, strict=True))),
+        "targets": np.stack(list(map(measure, tests, aimed, strict=True))),
         "roc": np.stack([np.interp(FPR_GRID, test.fpr, test.sensitivity) for test in tests]),
         "flagged": flagged,
     }

@@ -52,7 +52,7 @@ class FarmList:
         taken = {name: f"{name} (contact)" for name in table}
         return table.join(contacts.set_axis(table.index).rename(columns=taken))
 
-    def by_canton(self) -> dict[str, "FarmList"]:
+    def by_canton(self) -> dict[str, FarmList]:
         """Each part names its own canton's holdings only."""
         placed = pd.concat(
             f[["holding_id", "canton"]] for f in (self.farms, self.plan, self.duties)
@@ -68,7 +68,7 @@ class FarmList:
             for canton in sorted(canton_of.unique())
         }
 
-    def of_canton_of(self, holding: str) -> "FarmList":
+    def of_canton_of(self, holding: str) -> FarmList:
         """With the lists that the holding is on."""
         own = self.farms[self.farms["holding_id"] == holding]
         return replace(self, farms=self.farms.merge(own[["canton", "species"]]))
@@ -78,7 +78,7 @@ class FarmList:
         is_open = self.duties["state"].isin(OPEN_STATES)
         return self.duties[is_open].sort_values(["due_on", "holding_id"])
 
-    def renamed(self, numbers: dict[str, str]) -> "FarmList":
+    def renamed(self, numbers: dict[str, str]) -> FarmList:
         """With other numbers for its holdings and inspectors."""
 
         def real(frame: pd.DataFrame) -> pd.DataFrame:

@@ -18,7 +18,7 @@ class ListSettings:
     canton_office: dict[str, str] = field(default_factory=dict)
     own_codes: bool = False
 
-    def translator(self, canton: str = "", language: Language | None = None) -> "Translator":
+    def translator(self, canton: str = "", language: Language | None = None) -> Translator:
         from outputs.locale.translator import Translator  # which loads Babel and pandas
 
         language = language or self.canton_language.get(canton, self.language)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -18,9 +18,6 @@ from registries.errors import UserError
 
 class Description(BaseModel):
     model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings", protected_namespaces=())
-
-
-D = TypeVar("D", bound=Description)
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Format:
         content = {self.version_key: self.version} | json.loads(description.model_dump_json())
         (folder / self.file).write_text(json.dumps(content, indent=1), encoding="utf-8")
 
-    def read(self, folder: Path, kind: type[D]) -> D:
+    def read[D: Description](self, folder: Path, kind: type[D]) -> D:
         """In today's format, whichever it was stored in."""
         with self.damage_explained(folder):
             content = json.loads((folder / self.file).read_text(encoding="utf-8"))
@@ -55,7 +52,7 @@ class Format:
         except (FileNotFoundError, NotADirectoryError) as error:
             missing = Path(error.filename).name
             raise UserError(f"{folder} holds no whole {self.noun}: it has no {missing}.") from None
-        except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile):
+        except ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile:
             raise UserError(f"The {self.noun} in {folder} is damaged. Copy it again.") from None
 
 

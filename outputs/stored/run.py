@@ -70,7 +70,7 @@ class StoredRun:
     manifest: Manifest
 
     @classmethod
-    def open(cls, folder: Path) -> "StoredRun":
+    def open(cls, folder: Path) -> StoredRun:
         return cls(folder, RUN.read(folder, Manifest))
 
     @property

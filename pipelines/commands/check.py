@@ -63,7 +63,7 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
 
 
 def _sections(
-    found: "Extracts", as_of: date | None, fates: dict[str, int]
+    found: Extracts, as_of: date | None, fates: dict[str, int]
 ) -> Iterator[tuple[str, list[str]]]:
     from registries.extracts.quality import assess_quality
     from registries.parsing.problems import describe
@@ -117,7 +117,7 @@ def _sections(
     yield "Notes", quality.notes
 
 
-def _strange(codes: "StrangeCodes") -> str:
+def _strange(codes: StrangeCodes) -> str:
     from registries.parsing.quoting import quote_cells
 
     values = [

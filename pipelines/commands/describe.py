@@ -34,7 +34,7 @@ def describe_run(run: Path) -> None:
     click.echo(json.dumps({"manifest": manifest, "species": species, "migrated": migrated}))
 
 
-def _in_todays_form(stored: "StoredRun") -> dict[str, "pd.DataFrame"]:
+def _in_todays_form(stored: StoredRun) -> dict[str, pd.DataFrame]:
     """The public tables that an older format lacks, or has in another form."""
     import pandas as pd
 

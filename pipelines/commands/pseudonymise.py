@@ -78,7 +78,7 @@ def pseudonymise(
     tell(f"Hand over {out}. Keep {codebook} and the key.")
 
 
-def _account_of(table: str, result: "Pseudonymised") -> Iterator[str]:
+def _account_of(table: str, result: Pseudonymised) -> Iterator[str]:
     from registries.parsing.problems import describe
     from registries.parsing.quoting import quote_header
 

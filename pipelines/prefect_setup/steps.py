@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import httpx
 from prefect import Task, task
@@ -19,11 +19,8 @@ from prefect.utilities.annotations import opaque
 
 from pipelines.failures import StepFailed, may_pass
 
-P = ParamSpec("P")
-R = TypeVar("R")
 
-
-def sealed(name: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def sealed[**P, R](name: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Let an error out only as a `StepFailed`, since Prefect stores its message."""
 
     def seal(work: Callable[P, R]) -> Callable[P, R]:
@@ -42,7 +39,7 @@ def sealed(name: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
     return seal
 
 
-def as_task(name: str, work: Callable[P, R]) -> Task[P, R]:
+def as_task[**P, R](name: str, work: Callable[P, R]) -> Task[P, R]:
     """Its arguments and its result stay in this process."""
     declare = task(name=name, cache_policy=NO_CACHE, persist_result=False)
     return declare(sealed(name)(work))
@@ -58,17 +55,17 @@ class Steps:
     subject: str = ""
     seconds: dict[str, float] = field(default_factory=dict)
 
-    def __call__(self, step: Task[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+    def __call__[**P, R](self, step: Task[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         name, start = step.name + self.subject, time.perf_counter()
         self.say(name)
         result = self.run(step, name)(*args, **kwargs)
         self.seconds[name] = round(time.perf_counter() - start, 2)
         return result
 
-    def of(self, species: str) -> "Steps":
+    def of(self, species: str) -> Steps:
         return replace(self, subject=f": {species}")
 
-    def run(self, step: Task[P, R], name: str) -> Callable[P, R]:
+    def run[**P, R](self, step: Task[P, R], name: str) -> Callable[P, R]:
         own: Any = step.with_options(
             task_run_name=lambda: name,
             retries=self.retries,

@@ -63,7 +63,7 @@ def is_done(job: Job, repeat: int) -> bool:
     """A file that a power cut damaged counts as not done."""
     try:
         return bool(read(job.checkpoint(repeat)))
-    except (FileNotFoundError, BadZipFile, EOFError, ValueError, zlib.error):
+    except FileNotFoundError, BadZipFile, EOFError, ValueError, zlib.error:
         return False
 
 

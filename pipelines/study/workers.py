@@ -74,7 +74,7 @@ def _connect(address: str) -> Any:
     logging.getLogger("distributed.client").disabled = True  # its tracebacks repeat our messages
     try:
         return Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise UserError(
             f"No Dask scheduler answers at {address}. --cluster takes tcp://HOST:PORT."
         ) from None

@@ -93,7 +93,7 @@ def _seasonal_rates(daily: Daily, first: int, last: int, usual: float) -> np.nda
 
 def _months(first: int, last: int) -> np.ndarray:
     """Of each day, January being 0."""
-    days = np.datetime64(date.fromordinal(first)) + np.arange(last - first + 1)
+    days = np.datetime64(date.fromordinal(first)) + np.arange(last - first + 1).astype("m8[D]")
     return days.astype("M8[M]").astype(int) % 12
 
 

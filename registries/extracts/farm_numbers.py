@@ -14,7 +14,7 @@ class FarmNumbers:
     bare: frozenset[str]
 
     @classmethod
-    def of(cls, numbers: Iterable[str]) -> "FarmNumbers":
+    def of(cls, numbers: Iterable[str]) -> FarmNumbers:
         return cls(frozenset(_bare("".join(_WORD.findall(number))) for number in numbers))
 
     def occur_in(self, text: str) -> bool:

@@ -53,7 +53,7 @@ class Extracts:
     matches: list[Match]
     unread: list[str]  # files and sheets that look like data and belong to no table
     country: Country
-    histories: dict[str, "History"]  # by species
+    histories: dict[str, History]  # by species
     contradictions: dict[str, int]  # in the animals' histories, by the rule that settled them
     parts: list[str]  # of the shared tables, one per species; they are judged as tables are
     _spans: dict[tuple[str, date | None], Span | None] = field(default_factory=dict)

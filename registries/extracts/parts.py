@@ -72,7 +72,7 @@ def species_in(part: str, settings: InputSettings) -> Species:
 
 def follow_animals(
     db: Database, reports: dict[str, TableReport], parts: list[str], settings: InputSettings
-) -> tuple[dict[str, "History"], dict[str, int]]:
+) -> tuple[dict[str, History], dict[str, int]]:
     kinds = {kind.name: kind for kind in (species_in(part, settings) for part in parts)}
     if reports.keys() & {"cattle_events", "cattle_stays"}:
         kinds[CATTLE.name] = CATTLE

@@ -25,10 +25,10 @@ _MISMATCHES = {
 
 @dataclass(frozen=True)
 class Fieldwork:
-    inspectors: "pd.DataFrame"
-    absences: "pd.DataFrame"
-    car_times: "pd.DataFrame"
-    contacts: "pd.DataFrame"  # one row per holding
+    inspectors: pd.DataFrame
+    absences: pd.DataFrame
+    car_times: pd.DataFrame
+    contacts: pd.DataFrame  # one row per holding
 
 
 def fieldwork_stops(db: Database) -> list[str]:
@@ -44,13 +44,13 @@ def take_fieldwork(db: Database) -> Fieldwork:
     return Fieldwork(inspectors, absences, car_times, _contacts(db))
 
 
-def read_contacts(path: Path, mapping: TableMapping) -> "pd.DataFrame":
+def read_contacts(path: Path, mapping: TableMapping) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as scratch, connect(Path(scratch)) as db:
         read_table(db, CONTACTS, [path], mapping)
         return _contacts(db)
 
 
-def _contacts(db: Database) -> "pd.DataFrame":
+def _contacts(db: Database) -> pd.DataFrame:
     if len(db.table("contacts").columns) == 1:
         return db.sql("FROM contacts LIMIT 0").to_arrow_table().to_pandas()
     return fetch_sql(db, Path(__file__).with_name("contacts.sql")).to_pandas()

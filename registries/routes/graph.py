@@ -19,11 +19,9 @@ def location(lat: float, lon: float) -> dict[str, float]:
 
 def require_valhalla() -> None:
     try:
-        from valhalla import PYVALHALLA_DIR  # noqa: F401 (older releases cannot read a map)
+        import valhalla  # noqa: F401
     except ImportError:
-        raise UserError(
-            "`routes` needs Python 3.12 or later, and farmrisk installed with the extra `routes`."
-        ) from None
+        raise UserError("`routes` needs farmrisk installed with the extra `routes`.") from None
 
 
 def build_router(road_map: Path, work: Path, threads: int) -> Any:

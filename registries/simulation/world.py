@@ -55,7 +55,8 @@ class World:
 
     def month_start(self, month: int) -> int:
         """The first day of the world's nth month. Days are counted from 1970, as in Arrow."""
-        return int((np.datetime64(self.first_day, "M") + month).astype("M8[D]").astype(int))
+        start = np.datetime64(self.first_day, "M") + np.timedelta64(month, "M")
+        return int(start.astype("M8[D]").astype(int))
 
     def days_in(self, year: int, count: int, rng: np.random.Generator) -> np.ndarray:
         """Random days of the world's nth year."""

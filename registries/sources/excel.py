@@ -48,7 +48,7 @@ class ExcelFile:
                         sheets[name] = _below_header(_rows(cells), request)
                 filled = tuple(name for name in _sheet_names(book, "*") if name not in empty)
             day_zero = date(1904, 1, 1) if _counts_from_1904(self.path) else RawRows.day_zero
-        except (CalamineError, zipfile.BadZipFile, KeyError):
+        except CalamineError, zipfile.BadZipFile, KeyError:
             raise UserError(
                 "it is damaged, has a password or is no XLSX workbook. "
                 "Save it again as XLSX or CSV."

@@ -35,7 +35,7 @@ def test_logistic_equals_scikit_learn_and_one_step_stands_for_a_refit(seed):
     y = rng.random(800) < expit(x[:, 0])
     problem = Logistic(x, y * 1.0, weight, np.zeros(800), np.zeros(3), np.full(3, 0.5))
     best = problem.fit()
-    theirs = LogisticRegression(C=0.25, fit_intercept=False, tol=1e-8).fit(x, y, weight)
+    theirs = LogisticRegression(alpha=4, fit_intercept=False, tol=1e-8).fit(x, y, weight)
     assert best == pytest.approx(theirs.coef_[0], abs=1e-3)
     kept = np.arange(800) >= 160
     step = problem.step(best, weight * kept, problem.curvature(best, kept))

@@ -126,9 +126,7 @@ def test_new_routes_join_the_known_ones(db, folder, known):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.version_info < (3, 12), reason="Valhalla's map reader needs Python 3.12")
 def test_routes_through_liechtenstein(folder, reference_data):
-    pytest.importorskip("valhalla")
     extracts = folder(holdings=LOCATED, pig_transports=LOADS)
     road_map = reference_data / "liechtenstein_roads" / "liechtenstein.osm.pbf"
     assert "1 pairs lie off the map" in call(routes, extracts, "--map", road_map)

@@ -24,7 +24,7 @@ class AnimalDays:
     group: np.ndarray  # numbered from 0; the same name on two holdings is two groups
 
     @classmethod
-    def of(cls, rows: pd.DataFrame, means: pd.DataFrame) -> "AnimalDays":
+    def of(cls, rows: pd.DataFrame, means: pd.DataFrame) -> AnimalDays:
         day = day_numbers(rows["time"])
         animal = pd.factorize(rows["animal_id"], sort=True)[0]
         order = np.argsort(day * len(day) + animal)
@@ -40,7 +40,7 @@ class AnimalDays:
 
     def each_day(self) -> Iterator[slice]:
         edges = np.r_[0, np.flatnonzero(np.diff(self.day)) + 1, len(self.day)]
-        return map(slice, edges[:-1], edges[1:])
+        return map(slice, edges[:-1], edges[1:], strict=True)
 
 
 def day_numbers(times: pd.Series) -> np.ndarray:

@@ -16,8 +16,9 @@ def holding_indicators(
     A row describes the days before its `observed_on`, so later records never change it.
     """
     months = np.unique(days.day).astype("datetime64[D]").astype("datetime64[M]")
-    tomorrow = today.to_datetime64().astype("datetime64[D]") + 1
-    dates = np.unique(np.minimum((months + 1).astype("datetime64[D]"), tomorrow))
+    tomorrow = today.to_datetime64().astype("datetime64[D]") + np.timedelta64(1, "D")
+    next_months = (months + np.timedelta64(1, "M")).astype("datetime64[D]")
+    dates = np.unique(np.minimum(next_months, tomorrow))
     holding, holding_ids = pd.factorize(days.rows["holding_id"], sort=True)
     parts = []
     for date in dates:

@@ -29,7 +29,8 @@ def fit_supervised(inputs: np.ndarray, sick: np.ndarray, healthy: np.ndarray) ->
     positives, negatives = np.flatnonzero(sick), np.flatnonzero(healthy)
     step = -(-len(negatives) // MOST_HEALTHY_DAYS)
     rows = np.r_[positives, negatives[::step]]
-    model = LogisticRegression(C=0.3, max_iter=500).fit(inputs[rows].astype(float), sick[rows])
+    model = LogisticRegression(alpha=1 / 0.3, max_iter=500)
+    model.fit(inputs[rows].astype(float), sick[rows])
     model.intercept_ -= np.log(step)  # undo the thinning
     return model
 

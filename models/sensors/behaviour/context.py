@@ -25,7 +25,7 @@ def fit_context(rows: np.ndarray, labels: np.ndarray) -> Arrays:
     weights = np.zeros((2, rows.shape[1], labels.max() + 1), np.float32)
     bias = np.zeros((2, 1, labels.max() + 1), np.float32)
     for voter, used in enumerate([np.ones(rows.shape[1], bool), ignores_mounting(rows.shape[1])]):
-        linear = LogisticRegression(C=0.05, tol=1e-3, max_iter=500)
+        linear = LogisticRegression(alpha=20, tol=1e-3, max_iter=500)
         linear.fit((rows[:, used] - centre[used]) / scale[used], labels)
         scored = slice(-len(linear.coef_), None)  # of two classes, only the second gets a score
         weights[voter, used, scored] = (linear.coef_ / scale[used]).T

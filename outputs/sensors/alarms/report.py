@@ -14,7 +14,7 @@ MOST_KINDS = 6
 
 
 def write_alarm_report(
-    path: Path, plotted: list[AnimalPlot], validation: "Validation | None", **context: object
+    path: Path, plotted: list[AnimalPlot], validation: Validation | None, **context: object
 ) -> None:
     charts: dict[str, object] = {"animals": [animal_panel(animal) for animal in plotted]}
     if validation:

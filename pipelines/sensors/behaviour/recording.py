@@ -6,7 +6,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
 
@@ -24,7 +23,6 @@ from registries.sensors.behaviour.accelerations import (
 )
 from registries.sensors.behaviour.pieces import recordings
 
-Result = TypeVar("Result")
 _WORKERS = min(MachineSettings().thread_count, 4)
 _SETTINGS = Settings(machine=MachineSettings(memory_mb=700, threads=_WORKERS))
 
@@ -59,7 +57,7 @@ def leave_out_motionless(job: Job) -> None:
         raise UserError("No sensor in this recording ever moves. Were they on the animals?")
 
 
-def map_windows(
+def map_windows[Result](
     job: Job, rate: float, targets: tuple[str, ...], work: Callable[[int, Windows], Result]
 ) -> Iterator[Result]:
     """Apply `work` to the animal and windows of each piece, in order and a few pieces at a time."""

@@ -51,7 +51,7 @@ class Recording:
     xyz: np.ndarray
     labels: dict[str, np.ndarray]  # per target, a class number or UNLABELLED for each sample
 
-    def where(self, keep: np.ndarray) -> "Recording":
+    def where(self, keep: np.ndarray) -> Recording:
         if keep.all():
             return self
         labels = {target: codes[keep] for target, codes in self.labels.items()}

@@ -88,7 +88,7 @@ def _copy(session: Session, url: URL, query: str, path: Path) -> Copy:
 def _explained(session: Session, url: URL) -> Iterator[None]:
     try:
         yield
-    except (UserError, MemoryError):
+    except UserError, MemoryError:
         raise
     except Exception as error:
         found = session.diagnose(error)

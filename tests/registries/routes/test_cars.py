@@ -1,5 +1,3 @@
-import sys
-
 import pandas as pd
 import pytest
 
@@ -29,7 +27,6 @@ def test_drives_are_wanted_once_within_a_staffed_canton():
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.version_info < (3, 12), reason="Valhalla's map reader needs Python 3.12")
 def test_car_routes_through_liechtenstein(tmp_path, reference_data):
     road_map = reference_data / "liechtenstein_roads" / "liechtenstein.osm.pbf"
     assert "3 pairs lie off the map" in call(routes, write(tmp_path, **TABLES), "--map", road_map)

@@ -1,5 +1,4 @@
-import sys
-
+import osmium
 import pytest
 
 from registries.routes.graph import build_router
@@ -7,7 +6,6 @@ from registries.routes.lorries import find_routes
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.version_info < (3, 12), reason="Valhalla's map reader needs Python 3.12")
 @pytest.mark.parametrize(
     ("limit", "km"),
     [
@@ -18,7 +16,6 @@ from registries.routes.lorries import find_routes
     ],
 )
 def test_a_european_lorry_passes_where_it_fits_and_goes_round_otherwise(tmp_path, limit, km):
-    osmium = pytest.importorskip("osmium")
     places = [(8, 47), (8.01, 47), (8.03, 47), (8.04, 47), (8.01, 47.02), (8.03, 47.02)]
     ways = [([1, 2], {}), ([2, 3], limit), ([3, 4], {}), ([2, 5, 6, 3], {})]
     with osmium.SimpleWriter(tmp_path / "map.osm.pbf") as writer:

@@ -87,7 +87,9 @@ class TouringOffice(Office):
             assert not {visit.holding_id for visit in visits} & {*inspector.barred}
             sites = [self.sites[visit.holding_id] for visit in visits]
             way = [(p.x_km, p.y_km) for p in (inspector, *sites, inspector) if p.x_km is not None]
-            minutes = sum(map(math.dist, way, way[1:])) * 1.62 * (not self.car_times)
+            minutes = (
+                sum(map(math.dist, way[:-1], way[1:], strict=True)) * 1.62 * (not self.car_times)
+            )
             minutes += sum(self.tours.minutes_for(site.head_counts) for site in sites)
             assert minutes <= 510
         days = Counter((who, on.year, on.month) for who, on in tours)

@@ -46,7 +46,7 @@ def test_cutting_off_the_future_changes_no_score(seed, cut):
     scores = {name: (method(part), method(whole)) for name, method in METHODS.items()}
     for name, (early, late) in scores.items():
         np.testing.assert_allclose(early.score, late.score[: len(past)], rtol=1e-9, err_msg=name)
-    earlier, later = map(group_alarms, (part, whole), scores["hmm"])
+    earlier, later = map(group_alarms, (part, whole), scores["hmm"], strict=True)
     assert list(earlier.time) == list(later.time[later.time < end])
 
 
