@@ -6,13 +6,14 @@ import json
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
+lazy import pyarrow as pa
+lazy import pyarrow.parquet as pq
+lazy import shap
 
 from farmrisk._command import StrPath, UserError, call
-
-if TYPE_CHECKING:
-    import pandas as pd
-    import shap
 
 
 def open_run(folder: StrPath) -> Run:
@@ -84,8 +85,6 @@ class Run:
 
         With `labels`, features are named in words.
         """
-        import shap
-
         values = self.explanations(species).set_index("holding_id")
         base = values.pop("base_value")
         shown = self.features(species).set_index("holding_id").reindex_like(values)
@@ -111,9 +110,6 @@ class Run:
         return self._description["species"][species]
 
     def _table(self, name: str) -> pd.DataFrame:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
-
         migrated = self._description["migrated"].get(name)
         content = base64.b64decode(migrated) if migrated else self._intact(name)
         return pq.read_table(pa.BufferReader(content)).to_pandas(date_as_object=False)

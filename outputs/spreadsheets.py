@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+lazy import xlsxwriter
 
 from registries.spreadsheet_text import FORMULA
 
@@ -41,8 +42,6 @@ def write_workbook(
     path: Path, sheets: Mapping[str, Sequence[SheetColumn]], notes: tuple[str, Sequence[str]]
 ) -> None:
     """Tables with filters, a frozen header and a print set-up, then a sheet of notes."""
-    import xlsxwriter
-
     buffer = BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         for name, columns in sheets.items():

@@ -3,6 +3,9 @@
 import traceback
 from concurrent.futures import BrokenExecutor
 
+lazy import duckdb
+lazy import httpx
+
 from registries.errors import PassingFault
 
 MAIN_JOB = "Main job"  # the step that is named for a failure between the others
@@ -18,8 +21,6 @@ class StepFailed(Exception):
 
 def may_pass(error: Exception) -> bool:
     """Whether it comes from the disk, a share, memory or an unfinished delivery."""
-    import duckdb
-
     machine = OSError | MemoryError | BrokenExecutor  # the last: a worker killed for its memory
     return isinstance(
         error, PassingFault | machine | duckdb.IOException | duckdb.OutOfMemoryException
@@ -28,8 +29,6 @@ def may_pass(error: Exception) -> bool:
 
 def is_outage(error: BaseException) -> bool:
     """Whether Prefect's server gave no answer, or said that it cannot serve for now."""
-    import httpx
-
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.is_server_error
     earlier = error.__cause__ or error.__context__

@@ -1,12 +1,9 @@
 """The `[lists]` section of the settings."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from outputs.locale.languages import Language
-
-if TYPE_CHECKING:
-    from outputs.locale.translator import Translator
+lazy from outputs.locale.translator import Translator
 
 
 @dataclass(frozen=True)
@@ -19,8 +16,6 @@ class ListSettings:
     own_codes: bool = False
 
     def translator(self, canton: str = "", language: Language | None = None) -> Translator:
-        from outputs.locale.translator import Translator  # which loads Babel and pandas
-
         language = language or self.canton_language.get(canton, self.language)
         labels = {code.lower(): label for code, label in self.labels.get(language, {}).items()}
         return Translator(language, labels)

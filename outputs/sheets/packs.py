@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
+lazy import icalendar
 
 from outputs.lists.farm_list import FarmList
 from outputs.locale.translator import Translator
@@ -87,8 +88,6 @@ def _write_workbook(
 
 def _calendar(calls: list[Call], as_of: date, _: Translator) -> bytes:
     """Calendars are often shared, so an entry does not say what the visit is for."""
-    import icalendar
-
     calendar = icalendar.Calendar(version="2.0", prodid="-//farmrisk//visits//EN")
     for call in calls:
         sheet, event = call.sheet, icalendar.Event()

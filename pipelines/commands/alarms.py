@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from pipelines.commands.options import FILE, out_option
+lazy from pipelines.sensors.alarms.steps import AlarmOptions, raise_alarms
 
 METHODS = ("hmm", "kalman", "cusum", "smoother", "quantiles", "fixed", "zscore", "supervised")
 
@@ -68,6 +69,4 @@ def _finite(_: click.Context, __: click.Parameter, value: float | None) -> float
 @timezone_option
 def alarms(file: Path, out: Path, **options: Any) -> None:
     """Score each animal's days, and list the animals to check today."""
-    from pipelines.sensors.alarms.steps import AlarmOptions, raise_alarms
-
     click.echo(raise_alarms(file, out, AlarmOptions(**options)))

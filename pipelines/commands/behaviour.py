@@ -6,6 +6,8 @@ import click
 from click.core import ParameterSource
 
 from pipelines.commands.options import FILE, FOLDER, out_option, say
+lazy from pipelines.sensors.behaviour.classifying import classify_recording
+lazy from pipelines.sensors.behaviour.training import train
 
 
 def _merges(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -69,11 +71,7 @@ def behaviour(
             raise click.UsageError(f"--{name.replace('_', '-')} {relation} --model.")
     say(f"Reading {file.name}")
     if model:
-        from pipelines.sensors.behaviour.classifying import classify_recording
-
         lines = classify_recording(file, out, model, max_missing)
     else:
-        from pipelines.sensors.behaviour.training import train
-
         lines = train(file, out, methods.replace(",", " ").split(), merge, folds, rate)
     click.echo("\n".join([*lines, f"Report: {out / 'report.html'}"]))

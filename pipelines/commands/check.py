@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -16,10 +15,16 @@ from pipelines.commands.options import (
     tell,
 )
 from registries.errors import UserError
-
-if TYPE_CHECKING:
-    from registries.extracts.loaded import Extracts
-    from registries.extracts.strange_codes import StrangeCodes
+lazy from features.farm.accounting import NOBODY_TO_RANK, holdings_by_fate, would_be_ranked
+lazy from pipelines.database import scratch_database
+lazy from pipelines.settings import load_settings
+lazy from registries.extracts.loaded import Extracts
+lazy from registries.extracts.loading import survey_extracts
+lazy from registries.extracts.quality import assess_quality
+lazy from registries.extracts.rejects import rejected_rows, write_rejects
+lazy from registries.extracts.strange_codes import StrangeCodes
+lazy from registries.parsing.problems import describe
+lazy from registries.parsing.quoting import quote_cells, quote_header
 
 
 @click.command()
@@ -31,12 +36,6 @@ if TYPE_CHECKING:
 @config_option
 def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path | None) -> None:
     """Report what is wrong with the extracts. Exit status 2 means that a run would stop."""
-    from features.farm.accounting import NOBODY_TO_RANK, holdings_by_fate, would_be_ranked
-    from pipelines.database import scratch_database
-    from pipelines.settings import load_settings
-    from registries.extracts.loading import survey_extracts
-    from registries.extracts.rejects import rejected_rows, write_rejects
-
     require_new_file(rejects, "--rejects")
     settings = load_settings(config, extracts)
     with scratch_database(settings) as db:
@@ -65,10 +64,6 @@ def check(extracts: Path, as_of: date | None, rejects: Path | None, config: Path
 def _sections(
     found: Extracts, as_of: date | None, fates: dict[str, int]
 ) -> Iterator[tuple[str, list[str]]]:
-    from registries.extracts.quality import assess_quality
-    from registries.parsing.problems import describe
-    from registries.parsing.quoting import quote_header
-
     quality = assess_quality(found, as_of)
     spans = {found.read_as(t): f"  {s.start} to {s.end}" for t, s in quality.coverage.items()}
     row = "{0.table:<16}{0.rows_read:>12,}{0.rows_used:>12,}{0.rows_rejected:>10,}"
@@ -118,8 +113,6 @@ def _sections(
 
 
 def _strange(codes: StrangeCodes) -> str:
-    from registries.parsing.quoting import quote_cells
-
     values = [
         f"{quote_cells('code', [value])[0]} ({count:,} holding{'s' * (count != 1)})"
         for value, count in codes.holdings.items()

@@ -3,24 +3,19 @@
 import base64
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+lazy import pandas as pd
 
 from pipelines.commands.options import FOLDER
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from outputs.stored.run import StoredRun
+lazy from features.catalogue import describe
+lazy from models.planning.views import obligations_of
+lazy from outputs.stored.run import StoredRun, species_file
 
 
 @click.command(hidden=True)
 @click.argument("run", type=FOLDER)
 def describe_run(run: Path) -> None:
-    from features.catalogue import describe
-    from outputs.stored.run import StoredRun, species_file
-
     stored, species = StoredRun.open(run), {}
     for name in stored.manifest.species:
         files = {part: species_file(part, name) for part in ("features", "explanations")}
@@ -36,10 +31,6 @@ def describe_run(run: Path) -> None:
 
 def _in_todays_form(stored: StoredRun) -> dict[str, pd.DataFrame]:
     """The public tables that an older format lacks, or has in another form."""
-    import pandas as pd
-
-    from models.planning.views import obligations_of
-
     if stored.manifest.format_version > 1:
         return {}
     farm_list = stored.farm_list()

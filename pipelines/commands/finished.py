@@ -15,6 +15,13 @@ from pipelines.commands.options import (
     require_new_file,
 )
 from registries.errors import UserError
+lazy from outputs.comparison.page import write_comparison
+lazy from outputs.stored.formats import RUN
+lazy from outputs.stored.manifest import Manifest, differences, folder_hashes
+lazy from outputs.stored.run import StoredRun
+lazy from pipelines.explaining import explanation
+lazy from pipelines.job.recompute import recompute_scores
+lazy from pipelines.revealing import write_revealed
 
 run_argument = click.argument("run", type=FOLDER)
 language_option = click.option(
@@ -31,8 +38,6 @@ language_option = click.option(
 @codebook_option
 def explain(out: Path | None, **choices: Any) -> None:
     """Show one holding's reasons."""
-    from pipelines.explaining import explanation
-
     require_new_file(out, "--out")
     click.echo(explanation(out=out, **choices))
 
@@ -42,9 +47,6 @@ def explain(out: Path | None, **choices: Any) -> None:
 @click.option("--out", type=NEW_PATH, required=True, metavar="FILE.html")
 def compare(runs: tuple[Path, Path], out: Path) -> None:
     """Show what another setting, capacity or week changes."""
-    from outputs.comparison.page import write_comparison
-    from outputs.stored.run import StoredRun
-
     require_new_file(out, "--out")
     write_comparison(out, *map(StoredRun.open, runs))
     click.echo(f"Comparison: {out}")
@@ -60,8 +62,6 @@ def compare(runs: tuple[Path, Path], out: Path) -> None:
 @click.option("--config", type=FILE, help="Your own settings, for your headers and codes.")
 def reveal(run: Path, out: Path, **choices: Any) -> None:
     """Write a run's lists, sheets and packs with real farm numbers."""
-    from pipelines.revealing import write_revealed
-
     write_revealed(run, out, **choices)
     click.echo(f"Lists with real farm numbers: {out}")
 
@@ -72,14 +72,9 @@ def reveal(run: Path, out: Path, **choices: Any) -> None:
 @click.option("--config", type=FILE, help="Settings with the queries. [default: the extracts']")
 def verify(run: Path, extracts: Path | None, config: Path | None) -> None:
     """Check every file of a run against its manifest."""
-    from outputs.stored.formats import RUN
-    from outputs.stored.manifest import Manifest, differences, folder_hashes
-
     expected = RUN.read(run, Manifest).files
     if damage := differences(expected, folder_hashes(run)):
         raise UserError("\n  ".join([f"{run} does not match its manifest:", *damage]))
     click.echo(f"All {len(expected):,} files match the manifest.")
     if extracts:
-        from pipelines.job.recompute import recompute_scores
-
         click.echo(recompute_scores(run, extracts, config))

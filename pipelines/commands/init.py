@@ -5,6 +5,10 @@ from pathlib import Path
 import click
 
 from pipelines.commands.options import NEW_PATH, extracts_argument, require_new_file
+lazy from pipelines.database import scratch_database
+lazy from pipelines.settings import load_settings
+lazy from registries.extracts.nationality import country_of
+lazy from registries.parsing.drafting import draft_settings
 
 
 @click.command()
@@ -14,11 +18,6 @@ from pipelines.commands.options import NEW_PATH, extracts_argument, require_new_
 )
 def init(extracts: Path, out: Path | None) -> None:
     """Draft farmrisk.toml from the headers and codes of the extracts."""
-    from pipelines.database import scratch_database
-    from pipelines.settings import load_settings
-    from registries.extracts.nationality import country_of
-    from registries.parsing.drafting import draft_settings
-
     out = out or extracts / "farmrisk.toml"
     require_new_file(out, "--out")
     with scratch_database(load_settings(None, None)) as db:

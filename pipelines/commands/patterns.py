@@ -9,6 +9,7 @@ import click
 from pipelines.commands.alarms import timezone_option
 from pipelines.commands.options import FILE, out_option
 from registries.errors import UserError
+lazy from pipelines.sensors.patterns.steps import PatternOptions, find_patterns
 
 COUNT = click.IntRange(1, 50)
 
@@ -31,6 +32,4 @@ def patterns(file: Path, out: Path, **options: Any) -> None:
     """Find animals and days that behave alike, and what they have in common."""
     if not find_spec("statsmodels"):
         raise UserError("Patterns need farmrisk installed with the extra `sensors`.")
-    from pipelines.sensors.patterns.steps import PatternOptions, find_patterns
-
     click.echo(find_patterns(file, out, PatternOptions(**options)))

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -16,9 +15,15 @@ from pipelines.commands.options import (
     tell,
 )
 from registries.errors import UserError
-
-if TYPE_CHECKING:
-    from registries.pseudonyms.handover import Pseudonymised
+lazy from pipelines.database import scratch_database
+lazy from pipelines.folders import new_folder
+lazy from pipelines.handover_settings import write_handover_settings
+lazy from pipelines.settings import load_settings, settings_file
+lazy from registries.parsing.problems import describe
+lazy from registries.parsing.quoting import quote_header
+lazy from registries.pseudonyms import handover
+lazy from registries.pseudonyms.codebook import extend_codebook
+lazy from registries.pseudonyms.handover import Pseudonymised
 
 
 @click.command()
@@ -45,13 +50,6 @@ def pseudonymise(
     config: Path | None,
 ) -> None:
     """Copy the extracts with keyed pseudonyms for holdings and animals."""
-    from pipelines.database import scratch_database
-    from pipelines.folders import new_folder
-    from pipelines.handover_settings import write_handover_settings
-    from pipelines.settings import load_settings, settings_file
-    from registries.pseudonyms import handover
-    from registries.pseudonyms.codebook import extend_codebook
-
     key = key_file.read_bytes() if key_file else os.fsencode(os.environ.get("FARMRISK_KEY", ""))
     key = key.removeprefix(b"\xef\xbb\xbf").strip()
     if not key:
@@ -79,9 +77,6 @@ def pseudonymise(
 
 
 def _account_of(table: str, result: Pseudonymised) -> Iterator[str]:
-    from registries.parsing.problems import describe
-    from registries.parsing.quoting import quote_header
-
     report, columns = result.reports[table], result.columns[table]
     yield f"{table}: {report.rows_used:,} of {report.rows_read:,} rows"
     yield from describe(report.problems)

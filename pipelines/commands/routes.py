@@ -6,6 +6,16 @@ import click
 
 from pipelines.commands.options import FILE, config_option, extracts_argument, say
 from registries.errors import UserError
+lazy from pipelines.folders import work_folder
+lazy from pipelines.loading import open_extracts
+lazy from pipelines.settings import load_settings
+lazy from registries.fieldwork.tables import CAR_TIMES
+lazy from registries.progress import with_progress
+lazy from registries.routes.cars import find_car_times, new_drives
+lazy from registries.routes.graph import build_router, require_valhalla
+lazy from registries.routes.lorries import find_routes, new_pairs
+lazy from registries.routes.saving import save_rows
+lazy from registries.tables import TRAVEL_TIMES
 
 
 @click.command()
@@ -14,17 +24,6 @@ from registries.errors import UserError
 @config_option
 def routes(extracts: Path, road_map: Path, config: Path | None) -> None:
     """Add lorry routes to travel_times, and inspectors' drives to car_times, offline."""
-    from pipelines.folders import work_folder
-    from pipelines.loading import open_extracts
-    from pipelines.settings import load_settings
-    from registries.fieldwork.tables import CAR_TIMES
-    from registries.progress import with_progress
-    from registries.routes.cars import find_car_times, new_drives
-    from registries.routes.graph import build_router, require_valhalla
-    from registries.routes.lorries import find_routes, new_pairs
-    from registries.routes.saving import save_rows
-    from registries.tables import TRAVEL_TIMES
-
     settings = load_settings(config, extracts)
     for name in settings.input.tables.keys() & {TRAVEL_TIMES.name, CAR_TIMES.name}:
         raise UserError(

@@ -17,6 +17,15 @@ from pipelines.commands.options import (
     out_option,
     say,
 )
+lazy from features.fitting.fit import apply_fit, fit_features
+lazy from outputs.stored.run import species_file, write_table
+lazy from pipelines.folders import new_folder, require_usable, work_folder
+lazy from pipelines.job.inputs import snapshots_at
+lazy from pipelines.job.request import Request
+lazy from pipelines.loading import open_extracts
+lazy from pipelines.prefect_setup.session import prefect_session
+lazy from pipelines.settings import load_settings
+lazy from registries.simulation import World, simulate
 
 as_of_option = date_option(
     "--as-of", "Use what was known before this day. [default: the day after the movements end]"
@@ -52,9 +61,6 @@ def run(out: Path | None, **choices: Any) -> None:
 @click.option("--out", type=NEW_PATH, metavar="DIR", help="A new or empty folder. [default: dated]")
 def demo(out: Path | None) -> None:
     """Simulate a few cantons and run the main job on them."""
-    from pipelines.folders import work_folder
-    from registries.simulation import World, simulate
-
     with work_folder() as extracts:
         say("Simulate four cantons")
         simulate(extracts, World(holdings=4000, cantons=4))
@@ -68,13 +74,6 @@ def demo(out: Path | None) -> None:
 @config_option
 def features(extracts: Path, as_of: date | None, out: Path, config: Path | None) -> None:
     """Write only the features, one table per species."""
-    from features.fitting.fit import apply_fit, fit_features
-    from outputs.stored.run import species_file, write_table
-    from pipelines.folders import new_folder
-    from pipelines.job.inputs import snapshots_at
-    from pipelines.loading import open_extracts
-    from pipelines.settings import load_settings
-
     settings = load_settings(config, extracts)
     with new_folder(out) as draft:
         say("Read and check")
@@ -97,14 +96,10 @@ def _dated(kind: str) -> Path:
 
 
 def _run_job(out: Path, **choices: Any) -> None:
-    from pipelines.folders import require_usable
-    from pipelines.job.request import Request
-    from pipelines.prefect_setup.session import prefect_session
-
     request = Request(out=out, **choices)
     require_usable(out)  # says so at once, not after Prefect has started
     with prefect_session(request.read_settings().machine.prefect_url):
-        from pipelines.job.flow import run_flow
+        from pipelines.job.flow import run_flow  # only now, while the server starts
 
         result = run_flow(request)
     places = (

@@ -7,6 +7,7 @@ import click
 
 from pipelines.commands.options import NEW_PATH, codebook_option, config_option, extracts_argument
 from pipelines.commands.run import capacity_option, overrides_option
+lazy from pipelines.schedule.deployment import serve
 
 
 @click.command()
@@ -28,7 +29,5 @@ from pipelines.commands.run import capacity_option, overrides_option
 @config_option
 def schedule(**choices: Any) -> None:
     """Run the main job on a schedule, until stopped."""
-    from pipelines.schedule.deployment import serve
-
     choices |= {name: path.resolve() for name, path in choices.items() if isinstance(path, Path)}
     serve(**choices)

@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from pipelines.commands.options import NEW_PATH, date_option, say
+lazy from pipelines.folders import new_folder
+lazy from registries import simulation
 
 
 @click.command()
@@ -28,9 +30,6 @@ from pipelines.commands.options import NEW_PATH, date_option, say
 @click.option("--only-cattle-and-pigs", is_flag=True, help="Trace and inspect no sheep or poultry.")
 def simulate(folder: Path, **choices: Any) -> None:
     """Write synthetic extracts to DIR, a new or empty folder."""
-    from pipelines.folders import new_folder
-    from registries import simulation
-
     world = simulation.World(**{k: v for k, v in choices.items() if v is not None})
     with new_folder(folder) as draft:
         say(f"Simulating {world.holdings:,} holdings over {world.years} years")

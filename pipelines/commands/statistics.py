@@ -12,6 +12,7 @@ from pipelines.commands.options import (
     extracts_argument,
     require_new_file,
 )
+lazy from pipelines.statistics import count_year
 
 
 @click.command()
@@ -24,8 +25,6 @@ from pipelines.commands.options import (
 @config_option
 def statistics(out: Path, **choices: Any) -> None:
     """Count a year's visits and results, for the superior authority."""
-    from pipelines.statistics import count_year
-
     require_new_file(out, "--out")
     count_year(out=out, **choices)
     click.echo(f"Statistics: {out}")

@@ -12,6 +12,9 @@ from pipelines.commands.options import (
     out_option,
     say,
 )
+lazy from models.study.protocol import Protocol
+lazy from pipelines.settings import load_settings
+lazy from pipelines.study.flow import Study, run_study
 
 
 @click.command()
@@ -51,10 +54,6 @@ def study(
     config: Path | None,
 ) -> None:
     """Repeat the paper's experiment. If interrupted, the same command resumes it."""
-    from models.study.protocol import Protocol
-    from pipelines.settings import load_settings
-    from pipelines.study.flow import Study, run_study
-
     settings = load_settings(config, extracts)
     balanced = validation == "balanced"
     protocol = Protocol(settings.seed, settings.model.trees, balanced, top_features, regression)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
+lazy from scipy.special import betainc
 
 _THIN = 0.2  # a gap has at most this share of the expected records
 _FALSE_ALARMS = 0.005  # per table, shared out among its cantons and periods
@@ -120,7 +121,5 @@ def _is_gap(
     around = slice(max(run[0] - rhythm.periods // 2, 0), run[1] + rhythm.periods // 2)
     if (usual - records)[around].sum() < expected / 2:
         return False
-    from scipy.special import betainc  # slow to import, and seldom needed
-
     # Of all the records in these seasons, would so few fall into the run by chance?
     return betainc(evidence, found + 1, evidence / (evidence + expected)) < chance

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from registries.database import Database, literal
 from registries.errors import UserError
@@ -18,9 +17,8 @@ from registries.species import (
     part_of,
     table_and_species,
 )
-
-if TYPE_CHECKING:
-    from registries.histories.history import History
+lazy from registries.histories.building import build_histories
+lazy from registries.histories.history import History
 
 _OWN_TABLES = {"cattle_events": "cattle", "cattle_stays": "cattle", "pig_transports": "pigs"}
 
@@ -79,6 +77,4 @@ def follow_animals(
     events = {k: rows_of(k.movement_table or "") for k in kinds.values() if k.moves == "singly"}
     if not events:
         return {}, {}
-    from registries.histories.building import build_histories  # numba is slow to import
-
     return build_histories(db, events)

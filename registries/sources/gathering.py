@@ -9,6 +9,7 @@ from registries.sources.files import file_sources, table_files
 from registries.sources.source import Source
 from registries.species import SHARED_TABLES
 from registries.tables import TABLES
+lazy from registries.sources.databases.fetching import fetch_tables
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,6 @@ def gather_sources(folder: Path, settings: InputSettings, scratch: Path) -> Sour
     if settings.queries:
         if settings.queries.keys() - TABLES.keys():
             raise UserError("\n".join(found.stops))
-        from registries.sources.databases.fetching import fetch_tables  # SQLAlchemy is slow to load
-
         for name, copy in fetch_tables(settings, folder, scratch).items():
             found.by_table[name] = {f"{name} (query)": copy}
             found.query_hashes[f"{name} (query)"] = copy.content_hash

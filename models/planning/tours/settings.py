@@ -5,6 +5,7 @@ from datetime import date, time, timedelta
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
+lazy import holidays
 
 Minutes = Annotated[int, Field(ge=1, le=1440)]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
@@ -37,8 +38,6 @@ class TourSettings:
     def __post_init__(self) -> None:
         if self.public_holidays in ("CH", "none"):
             return
-        import holidays  # which lists its countries by loading them all
-
         if self.public_holidays not in holidays.list_supported_countries():
             raise ValueError('public_holidays must be a country\'s code, such as "AT", or "none"')
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
+lazy from scipy.special import chdtri
 
 from features.sensors.alarms.animal_days import AnimalDays
 from models.sensors.alarms.baseline import LEARNING_DAYS, PATIENCE, SMALLEST_GROUP, Scores, follow
@@ -20,8 +21,6 @@ def hmm(days: AnimalDays) -> Scores:
 
 def kalman(days: AnimalDays) -> Scores:
     """Today's Mahalanobis distance from the filter's forecast."""
-    from scipy.special import chdtri  # slow to import
-
     whiten = Whitener(len(days.measures))
     threshold = float(np.sqrt(chdtri(len(days.measures), 0.002)))
 

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
+lazy import xgboost
 
 from models.sensors.behaviour.trees import Arrays, grow_trees
 
@@ -58,16 +59,12 @@ def neighbour_votes(model: Arrays, rows: np.ndarray) -> np.ndarray:
 
 
 def fit_boosting(rows: np.ndarray, labels: np.ndarray) -> Arrays:
-    import xgboost
-
     settings = {"objective": "multi:softprob", "num_class": int(labels.max()) + 1, "nthread": 1}
     booster = xgboost.train(settings, xgboost.DMatrix(rows, labels, nthread=1), 100)
     return {"booster": np.frombuffer(booster.save_raw("ubj"), np.uint8)}
 
 
 def boosting_votes(model: Arrays, rows: np.ndarray) -> np.ndarray:
-    import xgboost
-
     booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(model["booster"]))
     return booster.inplace_predict(rows)
 

@@ -1,14 +1,12 @@
 """The page of `farmrisk sensors alarms`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from models.sensors.alarms.lists import AnimalPlot
 from outputs.pages.rendering import write_page
 from outputs.sensors.alarms.panels import animal_panel, kind_panel
-
-if TYPE_CHECKING:  # slow to import
-    from models.sensors.alarms.validation import Validation
+lazy from models.sensors.alarms.validation import Validation
+lazy from outputs.sensors.alarms.curves import detection_chart
 
 MOST_KINDS = 6
 
@@ -18,8 +16,6 @@ def write_alarm_report(
 ) -> None:
     charts: dict[str, object] = {"animals": [animal_panel(animal) for animal in plotted]}
     if validation:
-        from outputs.sensors.alarms.curves import detection_chart  # slow to import
-
         kinds = validation.kinds["kind"][:MOST_KINDS]
         charts["curves"] = detection_chart(validation.curves)
         charts["aligned"] = [kind_panel(kind, validation.aligned.loc[kind]) for kind in kinds]

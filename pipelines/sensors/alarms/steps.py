@@ -29,6 +29,8 @@ from pipelines.settings import Settings
 from registries.database import Database
 from registries.errors import UserError
 from registries.sensors.daily.measures import HEALTH_EVENTS, read_daily, read_days
+lazy from models.sensors.alarms.supervised import supervised
+lazy from models.sensors.alarms.validation import validate
 
 
 @dataclass(frozen=True)
@@ -58,16 +60,12 @@ def raise_alarms(file: Path, out: Path, options: AlarmOptions) -> str:
         say(f"Scoring {len(days.day):,} animal-days on {', '.join(days.measures)}")
         methods, labels, validation = _score(days, options), None, None
         if events is not None:
-            from models.sensors.alarms.supervised import supervised  # slow to import
-
             labels = label_days(days, ~np.isnan(methods["hmm"].score), events, *options.window)
             methods["supervised"] = supervised(days, methods["hmm"], labels)
         chosen = methods[options.method]
         if options.threshold is not None:
             chosen = methods[options.method] = replace(chosen, threshold=options.threshold)
         if labels:
-            from models.sensors.alarms.validation import validate  # slow to import
-
             say("Validating every method against the events")
             validation = validate(days, methods, labels, options.method, options.miss_cost)
             validation.table.to_parquet(folder / "validation.parquet", index=False)
