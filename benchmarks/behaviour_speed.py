@@ -47,6 +47,7 @@ def with_magnitude(xyz):
 def by_seglearn(xyz):
     from seglearn.transform import FeatureRep, sliding_tensor
 
+    np.row_stack = np.vstack  # seglearn calls it by a name that NumPy has dropped
     windows = sliding_tensor(with_magnitude(xyz), 40, 13)
     values = FeatureRep(STATISTICS).fit_transform(windows, None)
     return values.reshape(-1, 9, 4).transpose(0, 2, 1).reshape(-1, 36)
